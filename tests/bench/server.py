@@ -101,11 +101,11 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 @contextmanager
-def serve(binary: str) -> Iterator[Server]:
-    """A server with one new tenant. Credentials and audit are on; only rate limits are off."""
+def serve(binary: str, settings: dict[str, str] | None = None) -> Iterator[Server]:
+    """A server with one new tenant and any further `LANTAI_*` settings. Only rate limits are off."""
     # The caller's own settings could point the benchmark at a real database.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LANTAI_")}
-    environment |= {"LANTAI_RATE_LIMIT": "0", "LANTAI_OUTBOUND_ALLOW": HOST}
+    environment |= {"LANTAI_RATE_LIMIT": "0", "LANTAI_OUTBOUND_ALLOW": HOST} | (settings or {})
     with tempfile.TemporaryDirectory(prefix="lantai-bench-") as folder:
         data = ["--data", str(Path(folder, "data"))]
         init = [binary, "init", *data, "--tenant", "bench", "--admin", "admin@example.com", "--json"]
