@@ -100,24 +100,33 @@ def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield batch
 
 
-@contextmanager
-def serve(binary: str, settings: dict[str, str] | None = None) -> Iterator[Server]:
-    """A server with one new tenant and any further `LANTAI_*` settings. Only rate limits are off."""
+def environment(settings: dict[str, str] | None = None) -> dict[str, str]:
     # The caller's own settings could point the benchmark at a real database.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("LANTAI_")}
-    environment |= {"LANTAI_RATE_LIMIT": "0", "LANTAI_OUTBOUND_ALLOW": HOST} | (settings or {})
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("LANTAI_")}
+    return inherited | {"LANTAI_RATE_LIMIT": "0", "LANTAI_OUTBOUND_ALLOW": HOST} | (settings or {})
+
+
+@contextmanager
+def serve(binary: str, settings: dict[str, str] | None = None, keep: Path | None = None) -> Iterator[Server]:
+    """A server with one new tenant and any further `LANTAI_*` settings. Only rate limits are off.
+
+    Its data folder is temporary, unless `keep` names one, which may be from an earlier run.
+    """
+    variables = environment(settings)
     with tempfile.TemporaryDirectory(prefix="lantai-bench-") as folder:
-        data = ["--data", str(Path(folder, "data"))]
-        init = [binary, "init", *data, "--tenant", "bench", "--admin", "admin@example.com", "--json"]
-        key = json.loads(subprocess.run(init, env=environment, stdout=subprocess.PIPE, check=True).stdout)[
-            "key"
-        ]
+        data = keep or Path(folder, "data")
+        tenant = ["--tenant", "bench", "--admin", "admin@example.com"]
+        init = [binary, "init", "--data", str(data), *tenant, "--json"]
+        saved = data / "bench-admin.json"
+        if not saved.exists():
+            saved.write_bytes(subprocess.check_output(init, env=variables))
+        key = json.loads(saved.read_bytes())["key"]
         port = free_port()
-        command = [binary, "serve", *data, "--listen", f"{HOST}:{port}"]
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+        command = [binary, "serve", "--data", str(data), "--listen", f"{HOST}:{port}"]
+        with subprocess.Popen(command, env=variables, stdout=subprocess.DEVNULL) as process:
             try:
                 wait_until_ready(process, port)
-                yield Server(process.pid, port, key, Path(folder, "data"))
+                yield Server(process.pid, port, key, data)
             finally:
                 process.kill()
 

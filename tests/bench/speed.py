@@ -1,138 +1,95 @@
 #!/usr/bin/env python3
-"""Loads real text through the API, and prints ingestion speed, search latency and memory (on Linux).
+"""Times Lantai against other search servers on real text, and as its data grows.
 
-A source is a judged set, or a folder of .md, .rst and .txt files. Queries are the sets' own and the files'
-headings, in equal numbers from each source.
+It runs on Debian with micromamba, and installs what else it needs under the cache folder.
 """
 
 import argparse
-import itertools
-import json
-import random
-import re
-import statistics
-import time
-from dataclasses import dataclass
+import os
+import signal
+import sys
 from pathlib import Path
 
-import judged
-from server import Client, Document, Server, encode, serve
+from harness import growth, install, keywords, tuning
+from harness.corpus import SHARES
+from harness.load import CLIENTS, Load
+from harness.options import Options
 
-SPACES = [f"space-{number}" for number in range(10)]
-WARM_UP_QUERIES = 50
-# Documents are loaded in rounds until there are enough passages, which only the server can count.
-ROUND_BYTES = 20_000_000
-HEADING = re.compile(r"^#+ +(\w.{8,80})$|^(\w.{8,80})\n[=~-]{4,}$", re.MULTILINE)
+LIBRARIES = ["lancedb==0.42.1", "matplotlib", "numpy", "psycopg[binary]"]
 
 
-@dataclass
-class Source:
-    documents: list[Document]
-    queries: list[str]
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
 
 
-def read_source(folder: Path) -> Source:
-    if judged.is_set(folder):
-        return Source(list(judged.documents(folder)), list(judged.queries(folder).values()))
-    files = sorted(
-        file for file in folder.rglob("*") if file.suffix in {".md", ".rst", ".txt"} and file.is_file()
+def parse() -> argparse.Namespace:
+    common = argparse.ArgumentParser(add_help=False)
+    common.add_argument("--binary", default="lantai", help="the lantai binary to start")
+    common.add_argument("--cache", type=Path, required=True, help="keeps the corpus and its vectors")
+    common.add_argument("--programs", type=Path, help="keeps the peers, if not the cache")
+    common.add_argument("--output", type=Path, help="gets the JSON and the plots, if not the cache")
+    common.add_argument("--passages", type=positive, default=250_000, help="the least number to load")
+    common.add_argument("--clients", type=positive, default=CLIENTS)
+    common.add_argument("--seconds", type=positive, default=2, help="the length of a timed run")
+    common.add_argument("--rounds", type=positive, default=5, help="how many runs a median is of")
+    common.add_argument("--warm-up", type=positive, default=2, help="the length of a run that warms up")
+    vector = argparse.ArgumentParser(add_help=False)
+    vector.add_argument("--vectors", type=positive, default=50_000, help="how many passages get one")
+    vector.add_argument(
+        "--model", default="sentence-transformers/all-MiniLM-L6-v2", help="a name or a folder"
     )
-    texts = {file.relative_to(folder).as_posix(): file.read_text("utf-8", "replace") for file in files}
-    headings = {
-        marked or underlined for text in texts.values() for marked, underlined in HEADING.findall(text)
-    }
-    if not headings:
-        raise SystemExit(f"{folder} is not a judged set and has no text files with headings")
-    return Source(
-        [{"path": path, "text": text} for path, text in texts.items() if text.strip()], sorted(headings)
+    vector.add_argument("--encoder", type=Path, help="a Python that already has sentence-transformers")
+    larger = argparse.ArgumentParser(add_help=False)
+    larger.add_argument("--copies", type=positive, default=10, help="how many times the corpus to load")
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_subparsers(dest="command", required=True).add_parser
+    add("all", parents=[common, vector, larger], help="the next three in turn")
+    add("keyword", parents=[common], help="against OpenSearch and Meilisearch")
+    add("vector", parents=[common, vector], help="against pgvector and LanceDB")
+    add("growth", parents=[common, larger], help="Lantai alone: more data, changes, groups and MCP")
+    fill = add("fill", parents=[common], help="load a data folder and keep it")
+    fill.add_argument("--data", type=Path, required=True, help="a new folder")
+    drive = add("drive", parents=[common], help="time a running server on a filled folder")
+    drive.add_argument("--data", type=Path, required=True)
+    drive.add_argument(
+        "--pid", type=positive, required=True, help="the server's, for its CPU time and memory"
     )
-
-
-def count_passages(admin: Client) -> int:
-    return sum(item["passages"] for space in SPACES for item in admin.items(f"/spaces/{space}/documents"))
-
-
-def ingest(admin: Client, documents: list[Document], wanted: int) -> None:
-    loaded = passages = size = 0
-    seconds = 0.0
-    while passages < wanted:
-        if loaded == len(documents):
-            raise SystemExit(f"the sources hold only {passages:,} passages: add some, or lower --passages")
-        bytes_per_passage = size / passages if passages else 500
-        goal = size + min(ROUND_BYTES, (wanted - passages) * bytes_per_passage * 1.02)
-        first = loaded
-        while loaded < len(documents) and size < goal:
-            size += len(documents[loaded]["text"].encode())
-            loaded += 1
-        started = time.perf_counter()
-        for offset, space in enumerate(SPACES):
-            admin.load(space, documents[first + offset : loaded : len(SPACES)])
-        seconds += time.perf_counter() - started
-        passages = count_passages(admin)
-    print(f"corpus: {passages:,} passages, {loaded:,} documents, {size / 1e6:.0f} MB, {len(SPACES)} spaces")
-    print(
-        f"ingestion until searchable: {passages / seconds:,.0f} passages a second ({seconds:.1f} s)",
-        flush=True,
-    )
-
-
-def create_reader(admin: Client, name: str, spaces: list[str]) -> str:
-    """The key of a new, invented member who may read these spaces."""
-    user = admin.call("POST", "/users", {"email": f"{name}@example.com", "name": name})["id"]
-    for space in spaces:
-        admin.call("PUT", f"/spaces/{space}/grants/user:{user}", {"role": "viewer"})
-    return str(admin.call("POST", f"/users/{user}/keys", {"name": "benchmark", "scopes": ["read"]})["key"])
-
-
-def time_searches(server: Server, key: str, queries: list[str]) -> str:
-    milliseconds, hits = [], []
-    with server.client(key) as client:
-        for query in queries:
-            body = encode({"query": query})
-            started = time.perf_counter()
-            reply = client.send("POST", "/search", body)
-            milliseconds.append((time.perf_counter() - started) * 1000)
-            hits.append(len(json.loads(reply)["results"]))
-    if not any(hits):
-        raise SystemExit("no query found anything, so the timings mean nothing")
-    timed = milliseconds[WARM_UP_QUERIES:]
-    cuts = statistics.quantiles(timed, n=100)
-    figures = ", ".join(f"p{percent} {cuts[percent - 1]:.2f} ms" for percent in (50, 95, 99))
-    return f"{figures} ({len(timed):,} queries, {statistics.fmean(hits):.1f} hits each)"
+    drive.add_argument("--port", type=positive, required=True, help="the server's, on loopback")
+    drive.add_argument("--shares", type=int, nargs="+", choices=SHARES, default=list(SHARES))
+    drive.add_argument("--mcp", action="store_true", help="rather than REST")
+    return parser.parse_args()
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sources", metavar="SOURCE", type=Path, nargs="+")
-    parser.add_argument("--binary", default="lantai", help="the lantai binary to start")
-    parser.add_argument("--passages", type=int, default=100_000, help="the least number to load")
-    parser.add_argument("--queries", type=int, default=2000, help="how many to time for each caller")
-    arguments = parser.parse_args()
+    arguments = parse()
+    command, cache = arguments.command, arguments.cache.resolve()
+    programs = (arguments.programs or cache).resolve()
+    load = Load(programs, arguments.seconds, arguments.rounds, arguments.clients)
+    output = arguments.output or cache / "results"
+    options = Options(arguments.binary, cache, programs, output, load, arguments.passages, arguments.warm_up)
+    if command in {"all", "keyword", "vector"}:
+        python = install.python(programs / "python", LIBRARIES)
+        if Path(sys.prefix) != python.parent.parent:
+            os.execv(python, [str(python), *sys.argv])
+    # Unwinding ends the servers, which would otherwise stay behind, paused.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
-    sources = [read_source(folder) for folder in arguments.sources]
-    documents = [
-        {**document, "path": f"{number}/{document['path']}"}
-        for number, source in enumerate(sources)
-        for document in source.documents
-    ]
-    chance = random.Random(1)
-    chance.shuffle(documents)
-    turns = itertools.islice(itertools.cycle(sources), WARM_UP_QUERIES + arguments.queries)
-    queries = [chance.choice(source.queries) for source in turns]
+    if command == "fill":
+        tuning.fill(options, arguments.data)
+    if command == "drive":
+        tuning.drive(options, arguments.data, arguments.pid, arguments.port, arguments.shares, arguments.mcp)
+    if command in {"all", "keyword"}:
+        keywords.run(options)
+    if command in {"all", "vector"}:
+        # It needs the libraries, which are there only by now.
+        from harness import vectors
 
-    with serve(arguments.binary) as server:
-        with server.client(server.admin_key) as admin:
-            for space in SPACES:
-                admin.create_space(space)
-            readers = {
-                "all": create_reader(admin, "all", SPACES),
-                "a tenth": create_reader(admin, "tenth", SPACES[:1]),
-            }
-            ingest(admin, documents, arguments.passages)
-        for share, key in readers.items():
-            print(f"search, caller reads {share}: {time_searches(server, key, queries)}", flush=True)
-        resident, peak = server.memory_mb("VmRSS"), server.memory_mb("VmHWM")
-        print(f"resident memory: {resident:.0f} MB while serving, {peak:.0f} MB at the peak")
+        vectors.run(options, arguments.vectors, arguments.model, arguments.encoder)
+    if command in {"all", "growth"}:
+        growth.run(options, arguments.copies)
 
 
 if __name__ == "__main__":
