@@ -1,7 +1,7 @@
 //! Runs a local model for `tests/bench/embedding.py`: `timed FOLDER`.
 //!
-//! Answers each line of JSON, `{"queries": [...]}` or `{"passages": [...]}`, with a line that holds the texts as
-//! the model saw them, their vectors and the time taken.
+//! Answers each line of JSON, `{"queries": [...]}` or `{"passages": [...]}`, with a line that holds the
+//! texts as the model saw them, their vectors and the time taken.
 
 use std::error::Error;
 use std::io::{Write, stdin, stdout};

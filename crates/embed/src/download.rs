@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use reqwest::header::CONTENT_TYPE;
 use tokio::io::AsyncWriteExt;
 use url::Url;
 
@@ -127,6 +128,10 @@ impl<'a> Source<'a> {
             404 => return Err(Error::NotOnHub { name: (*name).into(), file }),
             status @ (401 | 403) => return Err(Error::HubRefused { name: (*name).into(), status }),
             status => return Err(failed(name, format!("the hub answered {status}"))),
+        }
+
+        if reply.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html")) {
+            return Err(failed(name, format!("a web page came instead of {file}, perhaps from a proxy")));
         }
 
         let path = folder.join(file);

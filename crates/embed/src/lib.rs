@@ -7,6 +7,8 @@ mod download;
 mod error;
 mod local;
 mod remote;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 

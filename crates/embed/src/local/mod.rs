@@ -36,6 +36,7 @@ struct BiEncoder {
 
 impl Embedder {
     pub fn load(path: &Path) -> Result<Self> {
+        workers::count_cores();
         let mut folder = Folder::new(path);
         let config = Config::read(&mut folder)?;
         let sentence = Sentence::read(&mut folder)?;
@@ -96,6 +97,7 @@ struct CrossEncoder {
 
 impl Reranker {
     pub fn load(path: &Path) -> Result<Self> {
+        workers::count_cores();
         let mut folder = Folder::new(path);
         let config = Config::read(&mut folder)?;
         if !config.is_cross_encoder() {

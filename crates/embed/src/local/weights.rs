@@ -34,7 +34,7 @@ struct Source {
     modified: Option<SystemTime>,
 }
 
-/// A matrix that stays in the file. The token table is most of a multilingual model, and a text needs few rows.
+/// A matrix that stays in the file. The token table is most of a model, and a text needs few of its rows.
 pub struct Table {
     source: Arc<Source>,
     start: u64,

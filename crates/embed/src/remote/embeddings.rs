@@ -56,7 +56,7 @@ impl Client {
             return Err(Error::BadReply("has vectors of different lengths"));
         }
         if *self.dimensions.get_or_init(|| dimensions) != dimensions {
-            return Err(Error::BadReply("has vectors of another length than before"));
+            return Err(Error::BadReply("has vectors of a new length, so its model has changed"));
         }
         Ok(vectors)
     }

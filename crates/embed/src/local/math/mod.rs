@@ -7,6 +7,8 @@ mod attention;
 mod linear;
 mod quantise;
 mod rotary;
+#[cfg(target_arch = "x86_64")]
+mod vnni;
 
 use fearless_simd::{Level, dispatch};
 use rten_simd::{SimdOp, SimdUnaryOp};

@@ -4,7 +4,7 @@
 //! both sides of a product are first turned by the same Hadamard matrix, which shares each value among eight
 //! channels and leaves their dot product as it was.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 /// The byte that stands for zero.
 pub const ZERO: u8 = 128;
@@ -13,9 +13,27 @@ const SHARED_AMONG: usize = 8;
 /// Adding this rounds a small float, and leaves the integer in its low bits.
 pub const ROUNDER: f32 = (3 << 22) as f32;
 
-/// Writes `row` as bytes within `steps` of [`ZERO`], and returns the worth of a step. `turned` is scratch space.
+pub struct Quantised {
+    pub bytes: Vec<u8>,
+    /// For each row, the worth of a step.
+    pub scales: Vec<f32>,
+}
+
+impl Quantised {
+    /// Every byte is within `steps` of [`ZERO`].
+    pub fn new(rows: &[f32], width: usize, steps: u8) -> Self {
+        let (mut bytes, mut scales) = (vec![0; rows.len()], Vec::with_capacity(rows.len() / width));
+        let mut turned = vec![0.0; width];
+        let pairs = rows.chunks_exact(width).zip(bytes.chunks_exact_mut(width));
+        dispatch!(Level::new(), simd => for (row, bytes) in pairs {
+            scales.push(quantise(simd, row, steps, &mut turned, bytes));
+        });
+        Self { bytes, scales }
+    }
+}
+
 #[inline(always)]
-pub fn quantise<S: Simd>(simd: S, row: &[f32], steps: u8, turned: &mut [f32], bytes: &mut [u8]) -> f32 {
+fn quantise<S: Simd>(simd: S, row: &[f32], steps: u8, turned: &mut [f32], bytes: &mut [u8]) -> f32 {
     turn(simd, row, turned);
     let largest = largest_magnitude(turned);
     let per_unit = f32::from(steps) / largest.max(1e-30);

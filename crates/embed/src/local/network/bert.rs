@@ -1,12 +1,12 @@
 //! BERT and RoBERTa: learned positions, and a norm after each step.
 
-use super::super::config::{Config, Family};
-use super::super::math::{Activation, Attention, LayerNorm, Linear, ROWS_AT_ONCE, add};
-use super::super::tokens::Token;
-use super::super::weights::Table;
-use super::super::workers::Turn;
 use super::{Parts, Wanted};
 use crate::Result;
+use crate::local::config::{Config, Family};
+use crate::local::math::{Activation, Attention, LayerNorm, Linear, ROWS_AT_ONCE, add};
+use crate::local::tokens::Token;
+use crate::local::weights::Table;
+use crate::local::workers::Turn;
 
 pub struct Bert {
     pub width: usize,

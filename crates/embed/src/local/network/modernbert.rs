@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::super::config::Config;
-use super::super::math::{Activation, Attention, LayerNorm, Linear, ROWS_AT_ONCE, Rotary, add};
-use super::super::tokens::Token;
-use super::super::weights::Table;
-use super::super::workers::Turn;
 use super::{Parts, Wanted};
 use crate::Result;
+use crate::local::config::Config;
+use crate::local::math::{Activation, Attention, LayerNorm, Linear, ROWS_AT_ONCE, Rotary, add};
+use crate::local::tokens::Token;
+use crate::local::weights::Table;
+use crate::local::workers::Turn;
 
 pub struct ModernBert {
     pub width: usize,

@@ -3,6 +3,9 @@
 //! All of a process's models share them, and they start at first use. A text runs on one thread from start to
 //! end. Calls take turns text by text, so a query never waits for the whole of someone's reranking.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -65,6 +68,11 @@ impl Turn<'_> {
         }
         if (self.is_abandoned)() { Err(Error::Failed("its work was abandoned")) } else { Ok(()) }
     }
+}
+
+/// Reads the control group's limit now, since the process may be confined by the time that threads start.
+pub fn count_cores() {
+    LazyLock::force(&CORES);
 }
 
 /// Results are in the order of the items.
