@@ -17,8 +17,20 @@ const VISIBLE: [(&str, &str); 6] = [
     ("预算.md", "# 预算\n\n今年的差旅预算比去年少，并购计划不变。"),
     ("制度.md", "# 制度\n\n差旅需要提前审批，预算由部门负责。"),
 ];
-const QUERIES: [&str; 8] =
-    ["budget", "merger budget", "rooms", "\"the merger\"", "layoffs", "差旅预算", "裁员", "Budget"];
+const QUERIES: [&str; 12] = [
+    "budget",
+    "merger budget",
+    "rooms",
+    "\"the merger\"",
+    "layoffs",
+    "差旅预算",
+    "裁员",
+    "Budget",
+    "takeover money",
+    "layofs",
+    "budgte",
+    "M&A",
+];
 
 struct World {
     app: TestApp,
@@ -28,12 +40,12 @@ struct World {
     unreadable: Vec<String>,
 }
 
-fn world(has_secrets: bool) -> World {
-    let app = TestApp::start();
+fn world(has_secrets: bool, app: TestApp) -> World {
     let acme = app.tenant("acme");
     let (admin, mei) = (acme.admin.clone(), acme.user("mei"));
     admin.space("hr");
     admin.grant("hr", &mei.subject(), "viewer");
+    admin.put("/glossary", json!({"entries": [{"terms": ["M&A", "merger", "layoffs"]}]})).ok();
     let mut unreadable = Vec::new();
     for (number, (path, text)) in VISIBLE.into_iter().enumerate() {
         if has_secrets {
@@ -91,7 +103,9 @@ impl World {
             json!({"query": "budget", "document_ids": self.unreadable}),
             json!({"modified_by": self.admin.email}),
         ];
-        for mut search in QUERIES.map(|query| json!({"query": query})).into_iter().chain(filtered) {
+        for mut search in
+            QUERIES.map(|query| json!({"query": query, "explain": true})).into_iter().chain(filtered)
+        {
             search["limit"] = 1.into();
             replies.push(caller.call_tool("search_documents", search.clone()));
             while search.get("cursor") != Some(&Value::Null) {
@@ -129,7 +143,24 @@ impl World {
 
 #[test]
 fn hidden_documents_change_no_reply() {
-    let (plain, secretive) = (world(false), world(true));
+    compare(&world(false, TestApp::start()), &world(true, TestApp::start()));
+}
+
+#[test]
+fn nor_do_they_with_meaning_and_a_reranker() {
+    let model = Recorder::model();
+    let start = || {
+        TestApp::start_with(|options| {
+            model.embeds_as("any")(options);
+            model.reranks()(options);
+        })
+    };
+    let plain = world(false, start());
+    assert_eq!(plain.mei.found("takeover money").len(), 4);
+    compare(&plain, &world(true, start()));
+}
+
+fn compare(plain: &World, secretive: &World) {
     let expected = plain.conversation(&plain.mei);
     assert!(expected[0].contains("score") && expected[1].contains("next_cursor"), "{expected:?}");
     for (expected, actual) in expected.iter().zip(secretive.conversation(&secretive.mei)) {
@@ -138,10 +169,10 @@ fn hidden_documents_change_no_reply() {
 
     // For somebody who may read them they do change the scores, so the comparison can fail.
     let score = |world: &World| {
-        let search = json!({"query": "budget", "labels": {"year": "2026"}});
+        let search = json!({"query": "budget rooms", "labels": {"year": "2026"}});
         world.admin.post("/search", search).ok()["results"][0]["score"].as_f64().unwrap()
     };
-    assert_ne!(score(&plain), score(&secretive));
+    assert_ne!(score(plain), score(secretive));
 }
 
 #[test]

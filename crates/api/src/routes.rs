@@ -88,6 +88,8 @@ pub fn routes() -> Vec<Route> {
         // The tenant and its people
         get::<GetTenant>("/tenant"),
         patch::<UpdateTenant>("/tenant"),
+        get::<GetGlossary>("/glossary"),
+        put::<SetGlossary>("/glossary"),
         get::<ListUsers>("/users"),
         post::<CreateUser>("/users").creates(),
         get::<GetUser>("/users/{id}"),

@@ -4,6 +4,7 @@ mod client;
 mod commands;
 mod demo;
 mod logging;
+mod models;
 mod proxies;
 mod server;
 mod settings;

@@ -9,7 +9,7 @@ use figment::Figment;
 use figment::providers::{Env, Format, Toml};
 use lantai_model::SystemClock;
 use lantai_outbound::AllowList;
-use lantai_service::{Options, Service};
+use lantai_service::{Models, Options, Service};
 use serde::Deserialize;
 
 const DEFAULT_RATE_LIMIT: u32 = 1200;
@@ -33,6 +33,16 @@ pub struct Settings {
     #[serde(default)]
     pub trusted_proxies: String,
     client_documents: Option<bool>,
+    pub embedding_model: Option<String>,
+    pub embedding_url: Option<String>,
+    pub embedding_key: Option<String>,
+    pub reranker_model: Option<String>,
+    pub reranker_url: Option<String>,
+    pub reranker_key: Option<String>,
+    pub model_folder: Option<PathBuf>,
+    /// None until [`Settings::load_models`].
+    #[serde(skip)]
+    pub models: Models,
     /// A server of this very process, which it may reach too.
     #[serde(skip)]
     pub own_upstream: Option<SocketAddr>,
@@ -52,6 +62,13 @@ impl DataFolder {
             "outbound_allow",
             "trusted_proxies",
             "client_documents",
+            "embedding_model",
+            "embedding_url",
+            "embedding_key",
+            "reranker_model",
+            "reranker_url",
+            "reranker_key",
+            "model_folder",
         ]);
         let variables = variables.filter(move |name| is_set(name.as_str()));
         let file = self.data.join("lantai.toml");
@@ -80,6 +97,7 @@ impl DataFolder {
             outbound_allow: allowed.with_socket(settings.own_upstream),
             client_documents: settings.client_documents.unwrap_or(true),
             program: own_program()?,
+            models: settings.models,
             clock: Arc::new(SystemClock),
         })
     }

@@ -29,6 +29,8 @@ pub enum Change {
     Document(DocumentId),
     /// A document's current text was replaced or erased, which the index must follow too.
     Text(DocumentId),
+    /// A document's current text got its vectors.
+    Vectors(DocumentId),
     Upstream(UpstreamId),
 }
 

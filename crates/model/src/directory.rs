@@ -22,6 +22,8 @@ pub struct Tenant {
 pub struct TenantSettings {
     /// Whether everyone may create spaces, rather than admins alone.
     pub members_create_spaces: bool,
+    /// Counts the changes to the glossary, which is too large to be kept here.
+    pub glossary_revision: u32,
 }
 
 word_enum! {

@@ -46,6 +46,13 @@ pub struct Version {
     pub warnings: Vec<String>,
 }
 
+impl Version {
+    /// Equal for identical copies, whatever their paths.
+    pub fn content(&self) -> (&[u8; 32], Option<&str>) {
+        (&self.sha256, self.title_given.then_some(&self.title))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Trashed {
     pub at: Timestamp,

@@ -1,14 +1,17 @@
-//! Passages, text analysis, the index and ranking over a caller's view.
+//! Passages, text analysis, the indexes and ranking over a caller's view.
 //!
-//! [`cut`] divides a document into passages and a [`Writer`] puts them in its tenant's [`TenantIndex`].
-//! A search takes the caller's `View`, which supplies both the candidates and every statistic, so its
-//! result is the one that an index of only those documents would give.
+//! [`cut`] divides a document into passages. A [`Writer`] puts their words in the tenant's [`TenantIndex`],
+//! and [`Vectors`] holds their meaning. A search takes the caller's `View`, which supplies both the
+//! candidates and every statistic, so its result is the one that indexes of only those documents would give.
 
 mod analysis;
+mod best;
 mod cut;
 mod error;
+mod glossary;
 mod index;
 mod marker;
+mod meaning;
 mod query;
 mod rank;
 #[cfg(test)]
@@ -16,6 +19,8 @@ mod tests;
 
 pub use cut::cut;
 pub use error::{Error, Result};
+pub use glossary::Glossary;
 pub use index::{TenantIndex, Writer};
-pub use query::Query;
-pub use rank::{Found, Hit, Place, Request};
+pub use meaning::{Calibration, Embedding, Script, Vector, Vectors};
+pub use query::{Correction, Query, TermOrigin};
+pub use rank::{Explanation, Found, Hit, Meaning, Place, Request, TermShare};

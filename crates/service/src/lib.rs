@@ -8,6 +8,7 @@ mod audit;
 mod folder;
 mod gate;
 mod jobs;
+mod models;
 mod operator;
 pub mod ops;
 mod paging;
@@ -24,6 +25,7 @@ pub use gate::{
 };
 pub use lantai_guard::Scrubbed;
 pub use lantai_identity::Secret;
+pub use models::Models;
 pub use operator::{FirstAdmin, OperatorKey};
 pub use paging::Page;
 pub use service::{Options, Service};

@@ -18,6 +18,7 @@ use crate::audit::Recorder;
 use crate::folder::Folder;
 use crate::gate::RateLimits;
 use crate::jobs::Signals;
+use crate::models::{EmbeddingModel, Models, RerankingModel};
 use crate::ops::{oauth, providers, upstreams};
 use crate::tenants::Tenants;
 
@@ -39,6 +40,7 @@ pub struct Options {
     pub client_documents: bool,
     /// The binary to run as the child that parses files.
     pub program: PathBuf,
+    pub models: Models,
     pub clock: Arc<dyn Clock>,
 }
 
@@ -48,6 +50,8 @@ pub struct Service {
     pub(crate) folder: Folder,
     pub(crate) sandbox: Sandbox,
     pub(crate) outbound: Outbound,
+    pub(crate) embedding: Option<Arc<EmbeddingModel>>,
+    pub(crate) reranking: Option<RerankingModel>,
     pub(crate) fetches_client_documents: bool,
     pub(crate) oauth: oauth::Memory,
     pub(crate) providers: providers::Memory,
@@ -83,12 +87,22 @@ impl Service {
                 served.unwrap_or_else(|| format!("http://{}", Self::DEFAULT_ADDRESS))
             }
         };
+        let embedding = match options.models.embedder {
+            Some((name, embedder)) => Some(Arc::new(EmbeddingModel::start(name, embedder).await?)),
+            None => None,
+        };
+        let reranking = match options.models.reranker {
+            Some(reranker) => Some(RerankingModel::start(reranker).await?),
+            None => None,
+        };
         let service = Arc::new(Self {
             store,
             keyring,
             folder,
             sandbox: Sandbox::new(options.program),
             outbound: Outbound::new(options.outbound_allow),
+            embedding,
+            reranking,
             fetches_client_documents: options.client_documents,
             oauth: oauth::Memory::default(),
             providers: providers::Memory::default(),
@@ -112,7 +126,11 @@ impl Service {
     pub async fn start_serving(self: &Arc<Self>) -> Result<()> {
         let mut db = self.store.write().await?;
         db.set_installation_value("public_url", &self.public_url).await?;
+        if let Some(model) = &self.embedding {
+            db.embed_with(model.id).await?;
+        }
         db.commit().await?;
+        self.resume_embedding().await?;
         self.tasks.spawn(self.clone().work_off_jobs());
         Ok(())
     }
@@ -178,6 +196,9 @@ impl Service {
             self.record_floods().await;
             self.rate_limits.forget_idle();
             self.tenants.retire_idle();
+            if let Err(error) = self.resume_embedding().await {
+                tracing::warn!(cause = error.for_operator(), "embedding could not be resumed");
+            }
         }
     }
 }

@@ -58,6 +58,7 @@ impl Db {
                 Change::Group(id) => groups.push(id),
                 Change::Space(id) => spaces.push(id),
                 Change::Document(id) | Change::Text(id) => _ = documents.insert(id),
+                Change::Vectors(_) => {}
                 Change::Upstream(id) => {
                     updates.push(Update::Upstream(id, self.upstream(tenant, id).await?.map(Box::new)))
                 }

@@ -19,6 +19,7 @@ word_enum! {
         Space = "space",
         Document = "document",
         Text = "text",
+        Vectors = "vectors",
         Upstream = "upstream",
     }
 }
@@ -81,6 +82,7 @@ impl Edit {
                 Change::Space(id) => (ChangeKind::Space, id.to_string()),
                 Change::Document(id) => (ChangeKind::Document, id.to_string()),
                 Change::Text(id) => (ChangeKind::Text, id.to_string()),
+                Change::Vectors(id) => (ChangeKind::Vectors, id.to_string()),
                 Change::Upstream(id) => (ChangeKind::Upstream, id.to_string()),
             };
             columns! { tenant_id: self.tenant, revision: self.revision, kind: kind, object_id: object }
@@ -134,6 +136,7 @@ fn read_change(row: &Row) -> Result<Change> {
         ChangeKind::Space => Change::Space(SpaceId::from_text(&id)),
         ChangeKind::Document => Change::Document(DocumentId::from_text(&id)),
         ChangeKind::Text => Change::Text(DocumentId::from_text(&id)),
+        ChangeKind::Vectors => Change::Vectors(DocumentId::from_text(&id)),
         ChangeKind::Upstream => Change::Upstream(UpstreamId::from_text(&id)),
     })
 }

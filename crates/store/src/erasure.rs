@@ -27,6 +27,7 @@ impl Edit {
         let texts: Vec<_> = versions.iter().filter_map(|version| version.text).collect();
         db.run_for("DELETE FROM originals WHERE id IN ", tenant, &originals).await?;
         db.run_for("DELETE FROM passages WHERE text_key IN ", tenant, &texts).await?;
+        db.run_for("DELETE FROM vectors WHERE text_key IN ", tenant, &texts).await?;
         db.run_for("DELETE FROM findings WHERE text_key IN ", tenant, &texts).await?;
         db.run_for("DELETE FROM versions WHERE document_id IN ", tenant, ids).await?;
         db.run_for("DELETE FROM documents WHERE id IN ", tenant, ids).await?;

@@ -79,6 +79,16 @@ impl Db {
         self.insert(&JOBS, rows.collect()).await
     }
 
+    /// Leaves a job of the same id as it is, with its lease.
+    pub async fn enqueue_once(&mut self, tenant: TenantId, job: NewJob) -> Result<()> {
+        let sql = Sql::new(
+            "INSERT INTO jobs (tenant_id, id, payload, priority, attempts, run_at) VALUES ($1, $2, $3, $4, 0, $5)
+             ON CONFLICT (tenant_id, id) DO NOTHING",
+        );
+        let sql = sql.bind(&tenant).bind(&job.id).bind(&job.payload).bind(&(job.priority as i64));
+        self.run(sql.bind(&job.run_at)).await.map(drop)
+    }
+
     async fn due_job(&mut self, after: Option<TenantId>, now: Timestamp) -> Result<Option<Job>> {
         let sql = Sql::new("SELECT * FROM jobs WHERE run_at <= $1")
             .bind(&now)

@@ -24,6 +24,7 @@ mod tallies;
 mod tenants;
 mod texts;
 mod upstreams;
+mod vectors;
 
 pub use approvals::{ApprovalFilter, ProposalGist, StoredProposal};
 pub use audit::AuditFilter;
@@ -37,3 +38,4 @@ pub use settings::Setting;
 pub use tallies::{Day, Tally};
 pub use tenants::Progress;
 pub use texts::{StoredFinding, StoredText};
+pub use vectors::{ModelId, StoredVector};

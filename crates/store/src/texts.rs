@@ -73,6 +73,7 @@ impl Edit {
     pub async fn delete_text(&mut self, key: TextKey) -> Result<()> {
         for statement in [
             "DELETE FROM passages WHERE tenant_id = $1 AND text_key = $2",
+            "DELETE FROM vectors WHERE tenant_id = $1 AND text_key = $2",
             "DELETE FROM findings WHERE tenant_id = $1 AND text_key = $2",
         ] {
             self.db.run(Sql::new(statement).bind(&self.tenant).bind(&key)).await?;

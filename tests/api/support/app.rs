@@ -88,6 +88,7 @@ impl TestApp {
             outbound_allow: "127.0.0.1/32".parse().unwrap(),
             client_documents: true,
             program: PROGRAM.into(),
+            models: Default::default(),
             clock: self.clock.clone(),
         };
         adjust(&mut options);

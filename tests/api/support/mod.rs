@@ -14,9 +14,11 @@
 mod app;
 mod client;
 mod database;
+mod endpoint;
 mod files;
 mod people;
 mod program;
+mod recorder;
 mod reply;
 mod rpc;
 mod shortcuts;
@@ -27,8 +29,10 @@ use std::time::{Duration, Instant};
 
 pub use app::TestApp;
 pub use client::Client;
+pub use endpoint::act_as_model;
 pub use files::{any_file_holds, files_in};
 pub use people::{ALL_SCOPES, PASSWORD, Person, Tenant};
+pub use recorder::{Recorder, Seen, answer};
 pub use reply::{Json, Reply};
 pub use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};

@@ -47,7 +47,12 @@ impl TestApp {
 
     /// Runs `lantai serve` beside this app. It keeps the real time.
     pub fn second_process(&self) -> Process {
+        self.second_process_with(&[])
+    }
+
+    pub fn second_process_with(&self, settings: &[(&str, &str)]) -> Process {
         let mut serve = self.command(&["serve", "--listen", "127.0.0.1:0"]);
+        serve.envs(settings.iter().copied());
         let mut child = serve.env("LANTAI_LOG", "trace").stderr(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
         let mut lines = lines.inspect(|line| eprintln!("{line}"));

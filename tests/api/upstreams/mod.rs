@@ -4,11 +4,9 @@ mod credentials;
 mod declaring;
 mod faults;
 mod reading;
-mod recorder;
 mod writing;
 
 use axum::response::Response;
-use recorder::{Recorder, Seen, answer};
 
 use crate::support::*;
 

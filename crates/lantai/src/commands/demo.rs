@@ -20,6 +20,9 @@ pub struct Demo {
     /// Serve your own files too
     #[arg(long, value_name = "PATH")]
     folder: Option<PathBuf>,
+    /// Search by meaning too, across languages. The first time, this downloads a model of 220 MB
+    #[arg(long)]
+    embeddings: bool,
 }
 
 impl Demo {
@@ -29,6 +32,10 @@ impl Demo {
         let mut settings = data.settings()?;
         // Found out now, before the passwords of a demo that is still running are replaced.
         drop(self.listen.open(&settings).await?);
+        if self.embeddings {
+            settings.embedding_model.get_or_insert_with(|| "default".to_owned());
+        }
+        settings.load_models(&data.data).await?;
         let orders = demo::OrderSystem::start().await?;
         settings.own_upstream = Some(orders.address);
         let prepared = demo::prepare(&data, settings.clone(), &orders, own_files).await?;

@@ -5,6 +5,8 @@
 mod access;
 mod audit;
 mod demo;
+mod download;
+mod eval;
 mod ingest;
 mod init;
 mod search;
@@ -34,6 +36,10 @@ pub enum Command {
     Ingest(ingest::Ingest),
     /// Search a server from the terminal
     Search(search::Search),
+    /// Score your own questions against a server's search
+    Eval(eval::Eval),
+    /// Download a model, for a server without a way out, and print its folder
+    Download(download::Download),
     /// Work with the audit log
     #[command(subcommand)]
     Audit(audit::Audit),
@@ -56,6 +62,8 @@ impl Command {
             Self::Stdio(stdio) => stdio.run(),
             Self::Ingest(ingest) => block_on(ingest.run()),
             Self::Search(search) => block_on(search.run()),
+            Self::Eval(eval) => block_on(eval.run()),
+            Self::Download(download) => block_on(download.run()),
             Self::Audit(audit) => block_on(audit.run()),
             Self::Key(key) => block_on(key.run()),
             Self::Link(link) => block_on(link.run()),

@@ -33,6 +33,21 @@ pub struct Search {
 #[derive(Deserialize)]
 struct Found {
     results: Vec<Hit>,
+    #[serde(default)]
+    corrections: Vec<Correction>,
+    #[serde(default)]
+    warnings: Vec<Warning>,
+}
+
+#[derive(Deserialize)]
+struct Correction {
+    typed: String,
+    searched: String,
+}
+
+#[derive(Deserialize)]
+struct Warning {
+    message: String,
 }
 
 #[derive(Deserialize)]
@@ -67,10 +82,15 @@ impl Search {
 
 impl Found {
     fn describe(&self) -> String {
-        if self.results.is_empty() {
-            return "Nothing that you may read matches.".to_owned();
-        }
-        (1..).zip(&self.results).map(|(rank, hit)| hit.describe(rank)).collect::<Vec<_>>().join("\n\n")
+        let corrections = self
+            .corrections
+            .iter()
+            .map(|it| format!("Searched for {} instead of {}.", it.searched, it.typed));
+        let remarks = corrections.chain(self.warnings.iter().map(|warning| warning.message.clone()));
+        let mut parts: Vec<_> = remarks.map(|remark| one_line(&remark)).collect();
+        parts.extend((1..).zip(&self.results).map(|(rank, hit)| hit.describe(rank)));
+        parts.extend(self.results.is_empty().then(|| "Nothing that you may read matches.".to_owned()));
+        parts.join("\n\n")
     }
 }
 

@@ -17,7 +17,12 @@ pub struct Serve {
 
 impl Serve {
     pub async fn run(self) -> Result<ExitCode> {
-        Server::bind(&self.folder, self.folder.settings()?, self.listen, false).await?.run().await?;
+        let mut settings = self.folder.settings()?;
+        // A mistyped data folder is reported below, rather than created by a download.
+        if self.folder.data.is_dir() {
+            settings.load_models(&self.folder.data).await?;
+        }
+        Server::bind(&self.folder, settings, self.listen, false).await?.run().await?;
         Ok(ExitCode::SUCCESS)
     }
 }

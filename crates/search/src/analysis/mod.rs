@@ -16,6 +16,7 @@ use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
 
 use self::fold::{Letter, REDACTED, fold};
+pub(crate) use self::words::english_stem;
 
 /// Longer terms, which are encoded data rather than words, match by their start.
 const MAX_TERM_CHARS: usize = 128;

@@ -23,6 +23,11 @@ pub(super) fn stem(word: String) -> String {
     })
 }
 
+/// For guesses, which would only crowd the cache.
+pub(crate) fn english_stem(word: &str) -> String {
+    Stemmer::new(Algorithm::English).stem(word).into_owned()
+}
+
 /// Grammar, and the words that make a question: documents rarely hold those, so they would weigh a lot.
 #[rustfmt::skip]
 pub(super) fn is_stop_word(word: &str) -> bool {

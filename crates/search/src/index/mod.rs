@@ -1,5 +1,6 @@
 //! One tenant's index: a disposable copy of its passages, with the revision it has reached.
 
+mod dictionary;
 mod folder;
 mod postings;
 pub(crate) mod schema;
@@ -20,7 +21,7 @@ use self::folder::Folder;
 pub(crate) use self::postings::Posting;
 pub(crate) use self::segment::{Segment, Text};
 pub use self::writer::Writer;
-use crate::{Error, Found, Request, Result, rank};
+use crate::{Correction, Error, Found, Query, Request, Result, rank};
 
 /// How long to wait for another process that is creating the same index.
 const CREATION_WAIT: Duration = Duration::from_secs(5);
@@ -83,6 +84,12 @@ impl TenantIndex {
             self.refresh()?;
         }
         Writer::open(self.0.clone(), lock).map(Some)
+    }
+
+    /// For the query's words that no document in the view holds, similar ones that some do.
+    pub fn corrections(&self, view: &View, query: &Query) -> Result<Vec<Correction>> {
+        let snapshot = self.0.snapshot.read().clone();
+        rank::corrections(&snapshot.segments, view, query)
     }
 
     pub fn search(&self, view: &View, request: &Request) -> Result<Found> {

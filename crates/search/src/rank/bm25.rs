@@ -10,11 +10,13 @@ use crate::query::Clause;
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
 /// The part of a score that comes from the best passage.
-const PASSAGE_SHARE: f32 = 0.35;
+pub(super) const PASSAGE_SHARE: f32 = 0.35;
 /// How many times a term in the title or file name counts.
 const TITLE_WEIGHT: f32 = 2.0;
 /// What such a term earns besides, which the length of the document does not dilute.
 const TITLE_PREMIUM: f32 = 0.15;
+/// The most that a synonym earns of what the typed words would.
+const SYNONYM_SHARE: f32 = 0.9;
 
 /// Counts over a view.
 #[derive(Clone, Copy, Default)]
@@ -29,12 +31,15 @@ pub(crate) struct Totals {
 pub(crate) struct Ceiling {
     document: f32,
     passage: f32,
+    worth: f32,
 }
 
 /// Scores one clause.
 pub(crate) struct Scorer {
     document: Level,
     passage: Level,
+    /// What one occurrence earns in a document of average length, whether or not any document has it.
+    worth: f32,
 }
 
 impl Scorer {
@@ -46,15 +51,24 @@ impl Scorer {
         passages: usize,
         earlier: &[Ceiling],
     ) -> Self {
+        let rarity_in_all = (1.0 - PASSAGE_SHARE) * rarity(documents, totals.documents)
+            + PASSAGE_SHARE * rarity(passages, totals.passages);
+        let typed = clause.stands_for.iter().filter_map(|&index| earlier.get(index)).map(|typed| typed.worth);
+        let most = typed.reduce(|sum, worth| sum + worth).map(|worth| SYNONYM_SHARE * worth / rarity_in_all);
+        let weight = most.map_or(clause.weight, |most| most.min(clause.weight));
         let mut document =
-            Level::new(clause.weight * (1.0 - PASSAGE_SHARE), documents, totals.documents, totals.length);
-        let mut passage = Level::new(clause.weight * PASSAGE_SHARE, passages, totals.passages, totals.length);
+            Level::new(weight * (1.0 - PASSAGE_SHARE), documents, totals.documents, totals.length);
+        let mut passage = Level::new(weight * PASSAGE_SHARE, passages, totals.passages, totals.length);
         for outranked in clause.outranks.iter().filter_map(|&index| earlier.get(index)) {
             // The document earns both, since its match may be in the title and so in no passage.
             document.bonus += outranked.document + outranked.passage;
             passage.bonus += outranked.passage;
         }
-        Self { document, passage }
+        Self { document, passage, worth: weight * rarity_in_all }
+    }
+
+    pub(crate) fn worth(&self) -> f32 {
+        self.worth
     }
 
     pub(crate) fn document(&self, in_head: u32, in_passages: u32, length: u32) -> f32 {
@@ -70,8 +84,13 @@ impl Scorer {
         Ceiling {
             document: self.document.limit * (1.0 + TITLE_PREMIUM) + self.document.bonus,
             passage: self.passage.limit + self.passage.bonus,
+            worth: self.worth,
         }
     }
+}
+
+fn rarity(matching: usize, all: i64) -> f32 {
+    ((all as f64 + 1.0) / (matching as f64 + 0.5)).ln() as f32
 }
 
 /// BM25 among documents, or among passages.
@@ -84,9 +103,8 @@ struct Level {
 
 impl Level {
     fn new(weight: f32, matching: usize, all: i64, total_length: i64) -> Self {
-        let rarity = ((all as f64 + 1.0) / (matching as f64 + 0.5)).ln() as f32;
         Self {
-            limit: if matching == 0 { 0.0 } else { weight * rarity * (K1 + 1.0) },
+            limit: if matching == 0 { 0.0 } else { weight * rarity(matching, all) * (K1 + 1.0) },
             per_unit: K1 * B * all as f32 / total_length.max(1) as f32,
             bonus: 0.0,
         }

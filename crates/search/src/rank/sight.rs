@@ -120,6 +120,11 @@ impl SegmentSight {
         }
     }
 
+    /// Whether it admits nothing, so that the segment can be passed over.
+    pub(super) fn is_blank(&self) -> bool {
+        self.totals.documents == 0
+    }
+
     pub(super) fn admits(&self, place: u32) -> bool {
         self.bits.get(place as usize / 64).is_some_and(|word| word >> (place % 64) & 1 == 1)
     }

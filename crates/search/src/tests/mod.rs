@@ -3,7 +3,9 @@ mod exhaustive;
 mod isolation;
 mod languages;
 mod lifecycle;
+mod meaning;
 mod ranking;
+mod wording;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,7 @@
 //! A catalog and an index side by side, as the service keeps them.
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use lantai_model::*;
@@ -15,6 +16,8 @@ pub(crate) struct Entry {
     pub(crate) title: String,
     pub(crate) passages: Vec<Passage>,
     pub(crate) hidden: bool,
+    /// Stands for the file's bytes. It is the path unless a test makes copies.
+    pub(crate) content: String,
 }
 
 pub(crate) struct World {
@@ -62,7 +65,8 @@ impl World {
     pub(crate) fn record(&mut self, path: &str, title: &str, passages: Vec<Passage>) -> &Entry {
         let id = self.entries.get(path).map_or_else(DocumentId::random, |entry| entry.id);
         self.next_key += 1;
-        let entry = Entry { id, key: TextKey(self.next_key), title: title.into(), passages, hidden: false };
+        let (key, content) = (TextKey(self.next_key), path.into());
+        let entry = Entry { id, key, title: title.into(), passages, hidden: false, content };
         self.entries.insert(path.into(), entry);
         &self.entries[path]
     }
@@ -110,7 +114,7 @@ impl World {
             markdown: true,
             original: OriginalId::NONE,
             size: 0,
-            sha256: [0; 32],
+            sha256: digest_of(&entry.content),
             source_url: None,
             modified_at: Timestamp::MIN,
             uploaded_at: Timestamp::MIN,
@@ -143,13 +147,30 @@ impl World {
 
     /// The paths found, best first.
     pub(crate) fn paths(&self, query: &str) -> Vec<&str> {
+        self.paths_by(&everything(&Query::parse(query)))
+    }
+
+    pub(crate) fn paths_by(&self, request: &Request) -> Vec<&str> {
         let path_of = |key| self.entries.iter().find(|(_, entry)| entry.key == key).unwrap().0.as_str();
-        self.search(query).hits.iter().map(|hit| path_of(hit.key)).collect()
+        self.index.search(&self.view(), request).unwrap().hits.iter().map(|hit| path_of(hit.key)).collect()
     }
 }
 
+fn digest_of(content: &str) -> [u8; 32] {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(content).to_le_bytes();
+    hash.repeat(4).try_into().unwrap()
+}
+
 pub(crate) fn everything(query: &Query) -> Request<'_> {
-    Request { query, only: None, per_passage: false, offset: 0, limit: usize::MAX }
+    Request {
+        query,
+        meaning: None,
+        only: None,
+        per_passage: false,
+        explain: false,
+        offset: 0,
+        limit: usize::MAX,
+    }
 }
 
 /// A block for each line: `#` starts a heading, `|*` a table's header, `|` a row, and a form feed a page.

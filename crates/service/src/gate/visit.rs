@@ -132,8 +132,15 @@ impl Visit {
     /// Commits a change together with this visit's event, so that neither exists without the other.
     pub(crate) async fn commit(&mut self, mut edit: Edit) -> Result<()> {
         self.tenant = edit.tenant();
+        let changes_text = edit.changes_text();
+        if changes_text {
+            self.service.call_for_embedding(edit.db(), self.tenant).await?;
+        }
         audit::append(edit.db(), &self.service.keyring, self.tenant, vec![self.entry()]).await?;
         edit.commit().await?;
+        if changes_text {
+            self.service.jobs.wake();
+        }
         self.requests.get_mut().clear();
         self.recorded = true;
         Ok(())

@@ -1,6 +1,7 @@
 //! Slow work, as rows in a durable queue. A job is enqueued in the transaction that calls for it, and is
 //! harmless to run twice.
 
+mod embedding;
 mod extraction;
 mod interrupted;
 mod purge;
@@ -32,6 +33,8 @@ const POLL: Duration = Duration::from_millis(500);
 pub(crate) enum Work {
     /// Turns a version's original into passages, for the first time or again.
     Extract { document: DocumentId, version: u32 },
+    /// Gives the next few passages their vectors.
+    Embed,
     /// Removes the parts of an upload that never finished.
     DropOriginal { original: OriginalId },
     /// Removes what is left of erased documents outside their own rows.
@@ -128,6 +131,7 @@ impl Service {
     async fn perform(self: &Arc<Self>, job: &Job) -> Result<()> {
         match serde_json::from_str(&job.payload).map_err(Error::internal)? {
             Work::Extract { document, version } => extraction::run(self, job, document, version).await,
+            Work::Embed => embedding::run(self, job.tenant).await,
             Work::Purge { documents } => Purge { tenant: job.tenant, job: job.id, documents }.run(self).await,
             Work::CloseInterrupted { approval, sent } => interrupted::run(self, job, approval, sent).await,
             Work::SyncLdap { accepted } => ldap::run_sync(self, job, accepted).await,

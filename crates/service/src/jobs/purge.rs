@@ -48,6 +48,8 @@ impl Purge {
 
     pub(super) async fn run(&self, service: &Arc<Service>) -> Result<()> {
         service.purge_index(self.tenant).await?;
+        // Vectors went with their passages' rows. This drops them from memory.
+        service.until_embedded(self.tenant, &[]).await?;
         // After the index, so that searches which were under way at the erasure have been recorded.
         self.clear_audit_details(service).await?;
         compact(service).await?;

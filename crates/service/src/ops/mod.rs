@@ -4,6 +4,7 @@
 mod approvals;
 mod audit;
 mod documents;
+mod glossary;
 pub mod ldap;
 pub mod oauth;
 mod oversight;
@@ -18,6 +19,7 @@ pub mod upstreams;
 pub use approvals::*;
 pub use audit::*;
 pub use documents::*;
+pub use glossary::*;
 pub use oversight::*;
 pub use people::*;
 pub use reading::*;

@@ -1,6 +1,8 @@
-//! What this process holds for each tenant in use: its catalog, cached views and its index.
+//! What this process holds for each tenant in use: its catalog, cached views, index and vectors.
 
+mod glossary;
 mod indexer;
+mod meanings;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,7 +13,9 @@ use lantai_store::Store;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
+use self::glossary::CachedGlossary;
 use self::indexer::Indexer;
+pub(crate) use self::meanings::{Meanings, Waiting};
 use crate::Service;
 
 const IDLE_LIFETIME: Duration = Duration::from_secs(30 * 60);
@@ -42,6 +46,9 @@ impl Tenants {
 pub(crate) struct TenantState {
     pub id: TenantId,
     pub indexer: Indexer,
+    /// `None` without an embedding model.
+    pub meanings: Option<Arc<Meanings>>,
+    glossary: CachedGlossary,
     store: Store,
     catalog: Mutex<Arc<Catalog>>,
     /// Held while the catalog catches up, so that a change is read once however many calls notice it.
@@ -68,6 +75,8 @@ impl Service {
         let state = Arc::new(TenantState {
             id,
             indexer,
+            meanings: self.embedding.clone().map(|model| Arc::new(Meanings::new(model, self.store.clone()))),
+            glossary: CachedGlossary::default(),
             store: self.store.clone(),
             catalog: Mutex::new(Arc::new(catalog)),
             catching_up: tokio::sync::Mutex::default(),

@@ -21,6 +21,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("providers", include_str!("../../../../migrations/0006_providers.sql")),
     ("second_factors", include_str!("../../../../migrations/0007_second_factors.sql")),
     ("upstreams", include_str!("../../../../migrations/0008_upstreams.sql")),
+    ("vectors", include_str!("../../../../migrations/0009_vectors.sql")),
 ];
 
 /// How long to wait for a connection or for another process's lock.

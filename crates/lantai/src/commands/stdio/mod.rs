@@ -58,8 +58,16 @@ impl Stdio {
     }
 
     fn answer_from(&self, folder: &DataFolder, key: Secret) -> Result<ExitCode> {
-        let options = folder.options(folder.settings()?, false)?;
-        let confined = self.confine(&Needs::of_folder(&folder.data, options.database_url.as_deref()))?;
+        let mut settings = folder.settings()?;
+        if folder.data.is_dir() {
+            // Dropping the runtime ends its threads, which confinement would not reach.
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(settings.load_models(&folder.data))?;
+        }
+        let mut needs = Needs::of_folder(&folder.data, settings.database_url.as_deref());
+        settings.model_endpoints().for_each(|endpoint| needs.reach_server(&endpoint));
+        let options = folder.options(settings, false)?;
+        let confined = self.confine(&needs)?;
         block_on(async {
             let service = Service::open(options).await?;
             if confined {

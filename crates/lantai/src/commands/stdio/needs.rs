@@ -24,6 +24,11 @@ pub struct Needs {
 impl Needs {
     pub fn of_relay(server: &Url) -> Self {
         let mut needs = Self::default();
+        needs.reach_server(server);
+        needs
+    }
+
+    pub fn reach_server(&mut self, server: &Url) {
         let proxies = [format!("{}_proxy", server.scheme()), "all_proxy".to_owned()];
         let proxies =
             proxies.iter().flat_map(|name| [variable(name), variable(&name.to_uppercase())]).flatten();
@@ -31,9 +36,8 @@ impl Needs {
             Url::parse(&proxy).ok().filter(Url::has_host).or_else(|| format!("http://{proxy}").parse().ok())
         });
         for peer in proxies.chain([server.clone()]) {
-            needs.reach(peer.host_str().unwrap_or_default(), peer.port_or_known_default());
+            self.reach(peer.host_str().unwrap_or_default(), peer.port_or_known_default());
         }
-        needs
     }
 
     pub fn of_folder(data: &Path, database_url: Option<&str>) -> Self {

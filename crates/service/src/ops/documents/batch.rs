@@ -83,9 +83,14 @@ impl Operation for AddDocuments {
     }
 }
 
+/// Waits until the documents that the call has touched can be found, by their meaning too.
 pub(crate) async fn until_searchable(call: &mut Call) -> Result<()> {
-    let (service, tenant) = (call.service.clone(), call.tenant);
-    wait_for(&mut call.unfinished, service.until_searchable(tenant)).await.map(drop)
+    let (service, tenant, documents) = (call.service.clone(), call.tenant, call.event.documents.clone());
+    let searchable = async {
+        service.until_searchable(tenant).await?;
+        service.until_embedded(tenant, &documents).await
+    };
+    wait_for(&mut call.unfinished, searchable).await.map(drop)
 }
 
 pub(crate) fn check_distinct_paths<'a>(

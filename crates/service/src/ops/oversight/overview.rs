@@ -22,6 +22,7 @@ pub struct GetOverview {
     days: Option<u32>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Serialize, JsonSchema)]
 pub struct Overview {
     /// Oldest first, with none left out.
@@ -32,6 +33,8 @@ pub struct Overview {
     people: usize,
     spaces: usize,
     ingestion: Ingestion,
+    /// Absent without an embedding model.
+    embedding: Option<EmbeddingProgress>,
     setup: Setup,
 }
 
@@ -62,6 +65,18 @@ pub struct SpaceBacklog {
     name: Scrubbed,
     processing: usize,
     failed: usize,
+}
+
+/// How far search by meaning has caught up. The trash counts, since a restored document is found at once.
+#[derive(Serialize, JsonSchema)]
+pub struct EmbeddingProgress {
+    model: Scrubbed,
+    passages: u64,
+    /// Those of the documents that lack some vectors.
+    waiting_passages: u64,
+    waiting_documents: usize,
+    /// Whether the model's last use failed. The server's log has the cause.
+    failing: bool,
 }
 
 /// The steps from an empty tenant to its first successful search.
@@ -102,6 +117,7 @@ impl Operation for GetOverview {
                 failed_files: tally.failed_files,
             }
         });
+        let embedding = embedding(call).await?;
         let (days, catalog, now) = (days.collect(), call.catalog(), call.now);
         blocking(move || {
             let people = catalog.users().filter(|user| user.active && user.kind == UserKind::Person).count();
@@ -117,10 +133,26 @@ impl Operation for GetOverview {
                 has_shared,
                 has_searched,
             };
-            Overview { days, active_people, people, spaces, ingestion: ingestion(&catalog), setup }
+            Overview { days, active_people, people, spaces, ingestion: ingestion(&catalog), embedding, setup }
         })
         .await
     }
+}
+
+async fn embedding(call: &Call) -> Result<Option<EmbeddingProgress>> {
+    let (Some(meanings), catalog) = (call.state().meanings.clone(), call.catalog()) else { return Ok(None) };
+    meanings.catch_up(catalog.clone()).await?;
+    blocking(move || {
+        let backlog = meanings.backlog(usize::MAX);
+        Some(EmbeddingProgress {
+            model: Scrubbed::new(&meanings.model.name),
+            passages: catalog.documents().map(|document| u64::from(document.shown().passages)).sum(),
+            waiting_passages: backlog.iter().map(|text| u64::from(text.passages)).sum(),
+            waiting_documents: backlog.len(),
+            failing: meanings.model.health.is_failing(),
+        })
+    })
+    .await
 }
 
 fn ingestion(catalog: &Catalog) -> Ingestion {

@@ -7,6 +7,7 @@ use lantai_search::Query;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::ScoreExplanation;
 use super::excerpt::{excerpt, json_size};
 use crate::Scrubbed;
 use crate::ops::{Flag, Shown, Source, Trust};
@@ -28,6 +29,8 @@ pub struct Hit {
     /// Where `text` matches the query, as `[start, end]` in Unicode code points. Only if asked for.
     highlights: Option<Vec<Vec<usize>>>,
     score: f32,
+    /// Only if asked for.
+    pub(super) explanation: Option<ScoreExplanation>,
     trust: Trust,
     flags: Vec<Flag>,
     /// Up to two other good places in the document.
@@ -62,6 +65,7 @@ impl Hit {
             text: Scrubbed::default(),
             highlights: None,
             score: found.score,
+            explanation: None,
             trust: Trust::Untrusted,
             flags: Flag::list(
                 passage.instruction_like || around.into_iter().any(|text| shown.is_instruction_like(text)),

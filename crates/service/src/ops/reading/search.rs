@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use lantai_model::{DocumentId, Error, Result, TextKey, Timestamp, View};
-use lantai_search::{Found, Query, Request};
+use lantai_model::{DocumentId, Result, TextKey, Timestamp, View};
 use roaring::RoaringBitmap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::filters::Filters;
-use super::{Hit, LabelFilter};
+use super::retrieval::{Retrieval, Retrieved};
+use super::{Correction, Hit, LabelFilter, ScoreExplanation, SearchMode, SearchWarning};
 use crate::ops::{NOTICE, Shown};
 use crate::paging::{Paging, checked_limit, least};
-use crate::{Call, Operation, Spec, blocking, validate};
+use crate::{Call, Operation, Spec, validate};
 
 const MAX_QUERY_CHARACTERS: usize = 2000;
 
@@ -58,6 +58,11 @@ pub struct SearchDocuments {
     /// Adds `highlights` to each hit.
     #[serde(default)]
     highlight: bool,
+    /// Adds to each hit an `explanation` of its score.
+    #[serde(default)]
+    explain: bool,
+    /// `keywords` finds every document with any of the words. `meaning` needs an embedding model.
+    mode: Option<SearchMode>,
 }
 
 #[serde_with::skip_serializing_none]
@@ -67,6 +72,9 @@ pub struct SearchResult {
     /// Best first.
     results: Vec<Hit>,
     next_cursor: Option<String>,
+    corrections: Option<Vec<Correction>>,
+    /// What makes these results less than they could be.
+    warnings: Option<Vec<SearchWarning>>,
 }
 
 impl Operation for SearchDocuments {
@@ -85,40 +93,43 @@ impl Operation for SearchDocuments {
             limit,
             cursor,
             highlight,
+            explain,
+            mode,
         } = self;
         let text = query.unwrap_or_default();
         validate::at_most("query", &text, MAX_QUERY_CHARACTERS)?;
         let filters = Filters { spaces, document_ids, labels, modified_after, modified_before, modified_by };
         // Keyed by the query and not by the tool, so that `search_documents` can go on from `search`.
         let limit = checked_limit(limit.unwrap_or(10), 100)?;
-        let paging = Paging::<usize>::sealed(call, ("search", &text, &filters), limit, cursor.as_deref())?;
+        let mode = mode.unwrap_or_default();
+        let paging =
+            Paging::<usize>::sealed(call, ("search", &text, &filters, mode), limit, cursor.as_deref())?;
         let (offset, limit) = (paging.after.unwrap_or(0), paging.limit);
         let view = call.view();
         let only = filters.narrow(&call.access(), &view)?;
 
-        let (query, found) = if text.trim().is_empty() {
-            (Query::parse(""), newest(call, &view, only.as_ref(), offset, limit).await?)
+        let Retrieved { query, hits, more, corrections, warnings } = if text.trim().is_empty() {
+            newest(call, &view, only.as_ref(), offset, limit).await?
         } else {
-            let (index, view) = (call.state().indexer.index().await?, view.clone());
-            let per_passage = filters.document_ids.is_some();
-            let search = move || {
-                let query = Query::parse(&text);
-                let found = index.search(
-                    &view,
-                    &Request { query: &query, only: only.as_ref(), per_passage, offset, limit },
-                );
-                found.map(|found| (query, found)).map_err(Error::unavailable)
-            };
-            blocking(search).await??
+            let (view, per_passage) = (view.clone(), filters.document_ids.is_some());
+            Retrieval { text, mode, view, only, per_passage, explain, offset, limit }.run(call).await?
         };
         // The index was asked for the view alone. Each hit is still looked up through it.
-        let results = found.hits.into_iter().filter_map(|hit| {
-            let shown = Shown::new(call, view.document(hit.key)?);
-            Some(Hit::new(&shown, hit, &query, highlight))
+        let results = hits.into_iter().filter_map(|(found, reranker)| {
+            let shown = Shown::new(call, view.document(found.key)?);
+            let explanation = found.explanation.as_ref().map(|it| ScoreExplanation::new(it, reranker));
+            let mut hit = Hit::new(&shown, found, &query, highlight);
+            hit.explanation = explanation;
+            Some(hit)
         });
-        let results = results.collect();
-        let next_cursor = found.more.then(|| paging.cursor(&(offset + limit))).transpose()?;
-        Ok(SearchResult { notice: NOTICE, results, next_cursor })
+        Ok(SearchResult {
+            notice: NOTICE,
+            results: results.collect(),
+            next_cursor: more.then(|| paging.cursor(&(offset + limit))).transpose()?,
+            corrections: (!corrections.is_empty())
+                .then(|| corrections.iter().map(Correction::from).collect()),
+            warnings: (!warnings.is_empty()).then(|| warnings.into_iter().map(SearchWarning::from).collect()),
+        })
     }
 }
 
@@ -129,7 +140,7 @@ async fn newest(
     only: Option<&RoaringBitmap>,
     offset: usize,
     limit: usize,
-) -> Result<Found> {
+) -> Result<Retrieved> {
     let keys = only.unwrap_or(view.keys()).iter().map(TextKey);
     let dated: Vec<_> =
         keys.filter_map(|key| Some((Reverse(view.document(key)?.shown().modified_at), key))).collect();
@@ -141,7 +152,17 @@ async fn newest(
     let mut passages = call.db().await?.passages_of(call.tenant, &keys, 1).await?;
     let hits = keys.into_iter().map(|key| {
         let passage = passages.remove(&key).and_then(|mut first| first.pop()).unwrap_or_default();
-        lantai_search::Hit { key, score: 0.0, ordinal: 0, passage, others: Vec::new() }
+        (
+            lantai_search::Hit {
+                key,
+                score: 0.0,
+                ordinal: 0,
+                passage,
+                others: Vec::new(),
+                explanation: None,
+            },
+            None,
+        )
     });
-    Ok(Found { hits: hits.collect(), more })
+    Ok(Retrieved { hits: hits.collect(), more, ..Retrieved::default() })
 }

@@ -1,4 +1,4 @@
-//! A business system on loopback that keeps every request, and answers as the test says.
+//! A server on loopback that keeps every request, and answers as the test says.
 
 use std::sync::{Arc, Mutex};
 
@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use crate::support::*;
+use super::{block_on, eventually};
 
 #[derive(Clone, Debug)]
 pub struct Seen {

@@ -1,0 +1,125 @@
+//! Joins keywords and meaning.
+//!
+//! Each side is put on a scale where 1 is a typical full answer, and the two are added. Neither is scaled by
+//! its own best hit, so a side with little to say adds little: keywords fall silent on a question in another
+//! language, and meaning cannot outvote a part number. `docs/benchmarks.md` says how the constants were chosen.
+
+use lantai_model::TextKey;
+use roaring::RoaringBitmap;
+
+use super::bm25::PASSAGE_SHARE;
+use super::tally::{Match, Tallies};
+use crate::meaning::{Embedding, Neighbours, Script, Vector, Vectors};
+
+const MEANING_WEIGHT: f32 = 0.8;
+/// A passage in another script cannot match the query's words, so its closeness above this stands in for
+/// them. Otherwise any passage in the query's own language would outrank a better one in the other.
+const STAND_IN_FROM: f32 = 0.15;
+/// That fades out between these shares of the query that some one passage matches, so that a rare name
+/// finds its document before it finds vaguely similar ones in the other language.
+const STAND_IN_FADES: (f32, f32) = (0.65, 1.0);
+/// A text that has no vectors yet is taken to be this close for each unit of its keyword score.
+const ASSUMED_CLOSENESS: f32 = 0.8;
+/// Below this a hit is noise.
+pub(super) const FLOOR: f32 = 0.5;
+/// If the best hit is below this, the view probably holds no answer.
+pub(super) const CONVINCING: f32 = 1.3;
+
+#[derive(Clone, Copy)]
+pub struct Meaning<'a> {
+    pub vectors: &'a Vectors,
+    pub query: &'a Vector,
+}
+
+pub(super) struct Fusion<'a> {
+    meaning: Meaning<'a>,
+    pub(super) neighbours: Neighbours,
+    /// Turns BM25 into the common scale.
+    pub(super) per_point: f32,
+    /// How much of the query a passage in each script cannot match.
+    unmatchable_in_spaced: f32,
+    unmatchable_in_unspaced: f32,
+}
+
+/// What meaning makes of one passage.
+#[derive(Clone, Copy)]
+pub(super) struct Sense {
+    pub(super) similarity: f32,
+    pub(super) score: f32,
+}
+
+impl<'a> Fusion<'a> {
+    pub(super) fn new(meaning: Meaning<'a>, tallies: &Tallies, keys: &RoaringBitmap) -> Self {
+        let per_point = Some(tallies.worth(None)).filter(|&worth| worth > 0.0).map_or(0.0, f32::recip);
+        let (from, to) = STAND_IN_FADES;
+        let matched = tallies.best_passage() / PASSAGE_SHARE * per_point;
+        let doubt = ((to - matched) / (to - from)).clamp(0.0, 1.0);
+        let share = |script| doubt * tallies.worth(Some(script)) * per_point;
+        Self {
+            meaning,
+            neighbours: meaning.vectors.nearest(meaning.query, keys),
+            per_point,
+            unmatchable_in_spaced: share(Script::Unspaced),
+            unmatchable_in_unspaced: share(Script::Spaced),
+        }
+    }
+
+    pub(super) fn is_embedded(&self, key: TextKey) -> bool {
+        !self.meaning.vectors.passages(key).is_empty()
+    }
+
+    /// For each passage of a text, if it has vectors.
+    pub(super) fn senses(&self, key: TextKey) -> impl Iterator<Item = Sense> {
+        // Where the estimates missed a near passage, it is held to the bar, so that `most` is always true
+        // and no page of results disagrees with another.
+        let most = self.neighbours.bar.filter(|_| !self.neighbours.keys.contains(key.0)).unwrap_or(f32::MAX);
+        self.meaning.vectors.passages(key).iter().map(move |Embedding { vector, script }| {
+            let similarity = self.meaning.query.similarity(vector).min(most);
+            Sense { similarity, score: self.score(similarity, *script) }
+        })
+    }
+
+    pub(super) fn best_sense(&self, key: TextKey) -> Option<Sense> {
+        self.senses(key).max_by(|a, b| a.score.total_cmp(&b.score))
+    }
+
+    fn score(&self, similarity: f32, script: Script) -> f32 {
+        let closeness = self.meaning.vectors.calibration().closeness(similarity);
+        let unmatchable = match script {
+            Script::Spaced => self.unmatchable_in_spaced,
+            Script::Unspaced => self.unmatchable_in_unspaced,
+        };
+        MEANING_WEIGHT * closeness + unmatchable * (closeness - STAND_IN_FROM).max(0.0)
+    }
+
+    /// The two sides' shares of a score.
+    pub(super) fn shares(&self, bm25: f32, sense: Option<Sense>) -> (f32, f32) {
+        let keywords = bm25 * self.per_point;
+        (keywords, sense.map_or(MEANING_WEIGHT * ASSUMED_CLOSENESS * keywords.min(1.0), |sense| sense.score))
+    }
+
+    pub(super) fn fuse(&self, bm25: f32, sense: Option<Sense>) -> f32 {
+        let (keywords, meaning) = self.shares(bm25, sense);
+        keywords + meaning
+    }
+
+    /// The most that a text can score with so much BM25, unless it is one of the neighbours.
+    pub(super) fn most(&self, bm25: f32) -> f32 {
+        let at_bar =
+            |script| self.neighbours.bar.map(|bar| Sense { similarity: bar, score: self.score(bar, script) });
+        let senses = self.meaning.vectors.scripts().iter().copied().map(at_bar).chain([None]);
+        senses.map(|sense| self.fuse(bm25, sense)).fold(0.0, f32::max)
+    }
+
+    /// The ordinals of a document's passages, each with its claim to be the one shown.
+    pub(super) fn passages(&self, document: &Match) -> Vec<(u32, f32)> {
+        let senses: Vec<_> = self.senses(document.text.key).collect();
+        if senses.is_empty() {
+            return document.passages();
+        }
+        let claim = |(ordinal, bm25): (u32, f32)| {
+            (ordinal, self.fuse(bm25 / PASSAGE_SHARE, senses.get(ordinal as usize).copied()))
+        };
+        document.eligible_passages().map(claim).collect()
+    }
+}

@@ -1,0 +1,136 @@
+//! A tenant's vectors in memory, kept in step with the change log.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use lantai_model::{Catalog, DocumentId, Error, Result, Revision, TextKey};
+use lantai_search::{Embedding, Script, Vector, Vectors};
+use lantai_store::{Store, StoredVector};
+use parking_lot::{Mutex, RwLock};
+
+use crate::blocking;
+use crate::models::EmbeddingModel;
+
+const DOCUMENTS_PER_READ: usize = 200;
+
+pub(crate) struct Meanings {
+    pub model: Arc<EmbeddingModel>,
+    /// Lock it off the async threads: a search holds it while it ranks.
+    pub vectors: RwLock<Vectors>,
+    ledger: Mutex<Ledger>,
+    /// Held while catching up, so that a change is read once however many calls notice it.
+    catching_up: tokio::sync::Mutex<()>,
+    store: Store,
+}
+
+#[derive(Default)]
+struct Ledger {
+    /// `None` until the vectors have been loaded.
+    position: Option<Revision>,
+    /// Each document's current text. Trashed documents keep theirs, as in the index.
+    texts: HashMap<DocumentId, TextKey>,
+    /// Those of them that lack vectors.
+    waiting: BTreeMap<TextKey, Waiting>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Waiting {
+    pub document: DocumentId,
+    pub key: TextKey,
+    pub passages: u32,
+}
+
+impl Meanings {
+    pub(super) fn new(model: Arc<EmbeddingModel>, store: Store) -> Self {
+        let vectors = RwLock::new(Vectors::new(model.calibration.clone()));
+        Self { model, vectors, ledger: Mutex::default(), catching_up: tokio::sync::Mutex::default(), store }
+    }
+
+    /// The newest first, since somebody may be waiting for those.
+    pub fn backlog(&self, most: usize) -> Vec<Waiting> {
+        self.ledger.lock().waiting.values().rev().take(most).copied().collect()
+    }
+
+    pub fn awaits_any(&self, documents: &[DocumentId]) -> bool {
+        let ledger = self.ledger.lock();
+        documents.iter().filter_map(|id| ledger.texts.get(id)).any(|key| ledger.waiting.contains_key(key))
+    }
+
+    fn has_reached(&self, catalog: &Catalog) -> bool {
+        self.ledger.lock().position >= Some(catalog.revision())
+    }
+
+    /// Goes on if the caller gives up, since a first load can take longer than a search will wait.
+    pub async fn catch_up(self: &Arc<Self>, catalog: Arc<Catalog>) -> Result<()> {
+        if self.has_reached(&catalog) {
+            return Ok(());
+        }
+        tokio::spawn(self.clone().follow(catalog)).await.map_err(Error::internal)?
+    }
+
+    async fn follow(self: Arc<Self>, catalog: Arc<Catalog>) -> Result<()> {
+        let _turn = self.catching_up.lock().await;
+        if self.has_reached(&catalog) {
+            return Ok(());
+        }
+        let (tenant, position) = (catalog.tenant().id, self.ledger.lock().position);
+        let mut changed = match position {
+            Some(after) => {
+                self.store.read().await?.meaning_changes(tenant, after, catalog.revision()).await?
+            }
+            None => catalog.documents().map(|document| document.id).collect(),
+        };
+        let current = |document: DocumentId| {
+            let version = catalog.document(document)?.shown();
+            Some(Waiting { document, key: version.text?, passages: version.passages })
+        };
+        // In order of key, a view is a few long runs of rows.
+        changed.sort_by_cached_key(|&id| current(id).map(|text| text.key));
+        for ids in changed.chunks(DOCUMENTS_PER_READ) {
+            let texts: Vec<_> = ids.iter().map(|&id| (id, current(id))).collect();
+            let keys: Vec<_> = texts.iter().filter_map(|(_, text)| Some(text.as_ref()?.key)).collect();
+            let stored = self.store.read().await?.vectors_of(tenant, self.model.id, &keys).await?;
+            let meanings = self.clone();
+            blocking(move || meanings.apply(texts, stored)).await?;
+        }
+        self.ledger.lock().position = Some(catalog.revision());
+        Ok(())
+    }
+
+    fn apply(
+        &self,
+        texts: Vec<(DocumentId, Option<Waiting>)>,
+        mut stored: HashMap<TextKey, Vec<StoredVector>>,
+    ) {
+        let mut vectors = self.vectors.write();
+        for (document, text) in texts {
+            let rows = text.and_then(|text| stored.remove(&text.key)).unwrap_or_default();
+            let is_whole = text.is_some_and(|text| rows.len() == text.passages as usize);
+            let earlier = self.ledger.lock().enter(document, text, is_whole);
+            if let Some(earlier) = earlier {
+                vectors.remove(earlier);
+            }
+            match text {
+                Some(text) if is_whole => vectors.put(text.key, rows.iter().map(embedding).collect()),
+                None if earlier.is_some() => self.model.forget_queries(),
+                _ => {}
+            }
+        }
+    }
+}
+
+impl Ledger {
+    /// Gives the text that the document had.
+    fn enter(&mut self, document: DocumentId, text: Option<Waiting>, is_embedded: bool) -> Option<TextKey> {
+        let earlier = self.texts.remove(&document);
+        earlier.and_then(|key| self.waiting.remove(&key));
+        self.texts.extend(text.map(|text| (document, text.key)));
+        self.waiting.extend(text.filter(|_| !is_embedded).map(|text| (text.key, text)));
+        earlier
+    }
+}
+
+fn embedding(stored: &StoredVector) -> Embedding {
+    let script = if stored.unspaced { Script::Unspaced } else { Script::Spaced };
+    Embedding { vector: Vector::from_bytes(&stored.bytes), script }
+}
