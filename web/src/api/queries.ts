@@ -39,9 +39,9 @@ interface PagedOptions<T> {
 }
 
 /** A list that the server gives in pages. Show it with `<PagedList>`. */
-export function usePaged<T>(
+export function usePaged<T, Beside = unknown>(
   queryKey: QueryKey,
-  load: (cursor: string | undefined, signal: AbortSignal) => Promise<PageOf<T>>,
+  load: (cursor: string | undefined, signal: AbortSignal) => Promise<PageOf<T> & Beside>,
   { enabled, keepPrevious, pollWhile }: PagedOptions<T> = {},
 ) {
   const query = useInfiniteQuery({

@@ -1,6 +1,7 @@
 import {
   AppWindow,
   Blocks,
+  BookA,
   ChartColumn,
   LogIn,
   Network,
@@ -21,6 +22,7 @@ const entries = [
   { to: "/admin/sign-in", label: { en: "Sign-in", zh: "登录方式" }, icon: LogIn },
   { to: "/admin/hosts", label: { en: "Chat hosts", zh: "客户端" }, icon: AppWindow },
   { to: "/admin/systems", label: { en: "Business systems", zh: "业务系统" }, icon: Blocks },
+  { to: "/admin/glossary", label: { en: "Glossary", zh: "术语表" }, icon: BookA },
   { to: "/admin/settings", label: { en: "Organisation", zh: "组织设置" }, icon: Settings },
 ];
 
@@ -45,6 +47,7 @@ export default {
       page("systems", () => import("./systems/systems-page")),
       page("systems/:id", () => import("./systems/system-page")),
       page("systems/:id/tool", () => import("./systems/tool-page")),
+      page("glossary", () => import("./glossary/page")),
       page("settings", () => import("./settings/page")),
     ]),
   ],

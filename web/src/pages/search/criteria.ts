@@ -18,5 +18,6 @@ export function searchBody(params: URLSearchParams) {
     modified_after: day("from", startOfDay),
     modified_before: day("until", endOfDay),
     modified_by: params.has("mine") ? "me" : undefined,
+    mode: params.get("mode") === "keywords" ? ("keywords" as const) : undefined,
   };
 }

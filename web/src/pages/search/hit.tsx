@@ -1,14 +1,17 @@
+import { useState } from "react";
 import { Link } from "react-router";
-import type { Schemas } from "~/api/client";
 import { useMessages } from "~/i18n";
 import { Time } from "~/ui/time";
 import { FileIcon, InstructionBadge } from "../documents/marks";
 import { citation, usePlace } from "../documents/places";
+import type { Found } from "./data";
+import { Explanation } from "./explanation";
 import { messages } from "./messages";
 import { snippet } from "./snippet";
 
-export function Hit({ hit }: { hit: Schemas["Hit"] }) {
+export function Hit({ hit }: { hit: Found }) {
   const t = useMessages(messages);
+  const [explained, setExplained] = useState(false);
   const placeOf = usePlace(hit.title);
   const { source, highlights, more_passages } = hit;
   // With nothing matched there is no passage to point at.
@@ -50,6 +53,18 @@ export function Hit({ hit }: { hit: Schemas["Hit"] }) {
             </Link>
           ))}
         </div>
+        {hit.page.body.query && (
+          <details className="mt-1" onToggle={({ currentTarget }) => setExplained(currentTarget.open)}>
+            <summary className="relative w-fit rounded-xs py-1 text-xs text-muted hover:text-ink">
+              {t.why}
+            </summary>
+            {explained && (
+              <div className="card relative mt-1 max-w-lg p-3 text-sm">
+                <Explanation hit={hit} />
+              </div>
+            )}
+          </details>
+        )}
       </div>
     </li>
   );

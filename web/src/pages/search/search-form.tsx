@@ -24,6 +24,8 @@ export function SearchForm({ onRepeat }: { onRepeat: () => void }) {
       next.delete(name);
       for (const value of values.filter(Boolean)) next.append(name, value);
     }
+    // Keywords alone were a way out for one question, and would make the next one's results worse.
+    if (text.trim() !== asked) next.delete("mode");
     next.sort();
     if (String(next) === String(params)) onRepeat();
     else setParams(next);

@@ -1,29 +1,21 @@
 import { Library, SearchX } from "lucide-react";
 import { useSearchParams } from "react-router";
-import { api, unwrap } from "~/api/client";
-import { usePaged } from "~/api/queries";
 import { useMessages } from "~/i18n";
 import { LinkButton } from "~/ui/button";
 import { Page } from "~/ui/page";
 import { Empty, PagedList } from "~/ui/states";
 import { FILTERS, searchBody } from "./criteria";
+import { useHits } from "./data";
 import { Hit } from "./hit";
 import { messages } from "./messages";
+import { Remarks } from "./remarks";
 import { SearchForm } from "./search-form";
 
 export default function SearchPage() {
   const t = useMessages(messages);
   const [params] = useSearchParams();
   const criteria = searchBody(params);
-  const hits = usePaged(
-    ["search", criteria],
-    async (cursor, signal) => {
-      const body = { ...criteria, highlight: true, limit: criteria.query ? 20 : 10, cursor };
-      const { results, next_cursor } = await unwrap(api.POST("/search", { body, signal }));
-      return { items: results, next_cursor };
-    },
-    { keepPrevious: true },
-  );
+  const hits = useHits(criteria);
   const asked = criteria.query || FILTERS.some((name) => params.has(name));
   const empty = asked ? (
     <Empty icon={SearchX} title={t.nothingFound} hint={t.nothingFoundHint} />
@@ -39,6 +31,7 @@ export default function SearchPage() {
       <p role="status" className="sr-only">
         {hits.query.isSuccess && asked && t.found(hits.items.length)}
       </p>
+      <Remarks pages={hits.query.data?.pages ?? []} byKeywords={Boolean(criteria.query && criteria.mode)} />
       <PagedList list={hits} empty={empty}>
         {(items) => (
           <section className="in-aria-busy:opacity-60">

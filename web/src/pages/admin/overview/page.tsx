@@ -12,7 +12,11 @@ import { Table } from "~/ui/table";
 import { shared } from "../messages";
 import { Chart } from "./chart";
 import { Checklist } from "./checklist";
+import { Embedding } from "./embedding";
 import { messages } from "./messages";
+
+const isChanging = ({ ingestion, embedding }: Schemas["Overview"]) =>
+  ingestion.processing > 0 || Boolean(embedding?.waiting_documents);
 
 export default function OverviewPage() {
   const t = useMessages(messages);
@@ -22,7 +26,7 @@ export default function OverviewPage() {
     queryKey: ["overview", period],
     queryFn: () => unwrap(api.GET("/overview", { params: { query: { days: period } } })),
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data?.ingestion.processing ? 10_000 : false),
+    refetchInterval: ({ state }) => (state.data && isChanging(state.data) ? 10_000 : false),
   });
   const choosePeriod = (
     <Select
@@ -35,7 +39,7 @@ export default function OverviewPage() {
 
   return (
     <LoadedPage query={query}>
-      {({ days, active_people, people, spaces, ingestion, setup }) => {
+      {({ days, active_people, people, spaces, ingestion, embedding, setup }) => {
         const series = (name: keyof typeof t.series) => ({
           title: t.series[name],
           points: days.map((day) => ({ start: day.start, value: day[name] })),
@@ -57,6 +61,7 @@ export default function OverviewPage() {
               </div>
             </Section>
             <Ingestion ingestion={ingestion} />
+            <Embedding progress={embedding} />
           </Page>
         );
       }}
