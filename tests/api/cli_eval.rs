@@ -123,6 +123,7 @@ fn a_bad_file_is_refused_with_its_line() {
         ("question,expected\notter, or heron,zoo/a.md", "line 2: it has more cells"),
         ("question,expected\notter,zoo/a.md\nTotal: 1", "line 3: it has no cell"),
         ("question,expected\n\"otter,zoo/a.md\nheron,", "line 2 is never closed"),
+        ("question,expected,grade\notter,zoo/a.md,2\nTotal,,2", "line 3: it has a grade and no document"),
         ("question,expected,grade\notter,zoo/a.md,high", "line 2: a grade must be"),
         ("question,expected,grade\notter,zoo/a.md,1\notter,zoo/a.md,2", "line 3: line 2 gives"),
         ("{\"query\": \"a\", \"expected\": []}\n\n{\"query\": \"b\"", "line 3: each line must be"),
@@ -135,4 +136,20 @@ fn a_bad_file_is_refused_with_its_line() {
     for (file, cause) in cases {
         eval(&app, &admin, file, &[]).says(false, &[cause]);
     }
+}
+
+#[test]
+fn modes_can_be_compared_and_a_fallback_to_keywords_is_told() {
+    let model = Recorder::model();
+    let app = TestApp::start_with(model.embeds_as("first"));
+    let admin = app.tenant("acme").admin;
+    admin.space("it");
+    admin.note("it", "kit.md", "Each laptop is replaced.");
+    let file = "question,expected\ncomputer,it/kit.md";
+    eval(&app, &admin, file, &["--mode", "meaning"]).says(true, &["nDCG@10 1.000"]);
+    eval(&app, &admin, file, &["--mode", "keywords"]).says(true, &["no hits", "nDCG@10 0.000"]);
+
+    model.answers(|_| answer(500, "down"));
+    let file = "question,expected\nlaptop,it/kit.md";
+    eval(&app, &admin, file, &[]).says(true, &["keywords_only, for 1 question", "nDCG@10 1.000"]);
 }

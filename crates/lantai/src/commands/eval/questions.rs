@@ -80,7 +80,10 @@ fn json_lines(text: &str) -> Result<Vec<Question>> {
 
 fn json_line(line: usize, row: &str) -> Result<Question> {
     let object: Map<String, Value> = serde_json::from_str(row).map_err(|fault| {
-        anyhow!("each line must be one whole JSON object, and this one fails at column {}", fault.column())
+        anyhow!(
+            "each line must be one whole JSON object, and this one fails at column {}",
+            fault.column().max(1)
+        )
     })?;
     let field = |field| {
         let mut values = object.iter().filter(|(name, _)| Field::named(name) == Some(field));

@@ -83,11 +83,14 @@ impl Row {
             under(Field::Expected).next().is_some(),
             "it has no cell for `expected`; give an empty one if the question should have no answer"
         );
-        let grade = under(Field::Grade).find(|cell| !cell.is_empty()).map_or(Some(1.0), |it| it.parse().ok());
+        let grade =
+            under(Field::Grade).find(|cell| !cell.is_empty()).map_or(Some(1.0_f64), |it| it.parse().ok());
         let mut graded = Vec::new();
         for cell in under(Field::Expected) {
             graded.extend(Reference::parse_list(cell)?.into_iter().map(|document| (document, grade)));
         }
+        let is_total = graded.is_empty() && grade.is_none_or(|grade| grade > 1.0);
+        ensure!(!is_total, "it has a grade and no document; name one, or remove the row if it is a total");
         Question::new(self.line, under(Field::Question).next().map_or("", String::as_str), graded)
     }
 }
