@@ -31,24 +31,30 @@ def records(folder: Path, name: str) -> Iterator[Any]:
     return map(json.loads, lines(folder, f"{name}.jsonl", f"{name}.jsonl.gz"))
 
 
+def variants(folder: Path, name: str) -> list[str]:
+    """Such as `corpus` and `corpus-en`, which share their ids."""
+    return sorted(file.name.split(".")[0] for file in folder.glob(f"{name}*.jsonl*"))
+
+
 def path_of(identifier: object) -> str:
     return f"{identifier}.md"
 
 
-def documents(folder: Path) -> Iterator[Document]:
-    for record in records(folder, "corpus"):
+def documents(folder: Path, name: str = "corpus") -> Iterator[Document]:
+    for record in records(folder, name):
         title = {"title": record["title"]} if record.get("title") else {}
         yield {"path": path_of(record["_id"]), "text": record["text"], **title}
 
 
-def queries(folder: Path) -> dict[str, str]:
-    return {str(record["_id"]): record["text"] for record in records(folder, "queries")}
+def queries(folder: Path, name: str = "queries") -> dict[str, str]:
+    return {str(record["_id"]): record["text"] for record in records(folder, name)}
 
 
-def judgments(folder: Path) -> dict[str, dict[str, int]]:
+def judgments(folder: Path, part: str = "test") -> dict[str, dict[str, int]]:
     """For each query that has relevant documents, their grades by path."""
     grades: dict[str, dict[str, int]] = defaultdict(dict)
-    for line in lines(folder, "qrels.tsv", "qrels/test.tsv"):
+    flat = "qrels.tsv" if part == "test" else f"qrels-{part}.tsv"
+    for line in lines(folder, flat, f"qrels/{part}.tsv"):
         query, document, grade = line.strip().split("\t")
         if grade.isdigit() and int(grade) > 0:
             grades[query][path_of(document)] = int(grade)

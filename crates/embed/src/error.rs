@@ -47,6 +47,12 @@ impl Error {
         matches!(self, Self::Refused { status: 400 | 413 | 422 })
     }
 
+    /// Whether one text could be the cause, as opposed to load, an outage or a setting.
+    pub fn may_be_about_input(&self) -> bool {
+        self.is_about_input()
+            || matches!(self, Self::Refused { status: 500 } | Self::BadReply(_) | Self::Failed(_))
+    }
+
     pub(crate) fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Unwritable { path: path.into(), cause }
     }

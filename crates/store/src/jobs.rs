@@ -37,13 +37,14 @@ impl Store {
     pub async fn claim_job(
         &self,
         previous: TenantId,
+        except: Option<JobId>,
         now: Timestamp,
         until: Timestamp,
     ) -> Result<Option<Job>> {
         loop {
             let mut db = self.read().await?;
-            let due = match db.due_job(Some(previous), now).await? {
-                None => db.due_job(None, now).await?,
+            let due = match db.due_job(Some(previous), except, now).await? {
+                None => db.due_job(None, except, now).await?,
                 due => due,
             };
             drop(db);
@@ -89,10 +90,16 @@ impl Db {
         self.run(sql.bind(&job.run_at)).await.map(drop)
     }
 
-    async fn due_job(&mut self, after: Option<TenantId>, now: Timestamp) -> Result<Option<Job>> {
+    async fn due_job(
+        &mut self,
+        after: Option<TenantId>,
+        except: Option<JobId>,
+        now: Timestamp,
+    ) -> Result<Option<Job>> {
         let sql = Sql::new("SELECT * FROM jobs WHERE run_at <= $1")
             .bind(&now)
-            .with_some(" AND tenant_id > ", &after);
+            .with_some(" AND tenant_id > ", &after)
+            .with_some(" AND id <> ", &except);
         self.first(sql.push(" ORDER BY tenant_id, priority, run_at LIMIT 1"), |row| {
             Ok(Job {
                 tenant: row.get("tenant_id")?,

@@ -14,7 +14,7 @@ fn until_embedded(admin: &Client) {
 fn an_endpoint_gets_only_scrubbed_text() {
     let (_app, admin, model) = start();
     let (stored, asked) = (fake_token(1), fake_token(2));
-    admin.upload("kb", "it.md", format!("# Setup {stored}\n\nEach laptop uses {stored}.")).ok();
+    admin.upload("kb", "it.md?wait=true", format!("# Setup {stored}\n\nEach laptop uses {stored}.")).ok();
     let reply = admin.post("/search", json!({"query": format!("computer {asked}"), "explain": true}));
     assert_eq!(reply.ok().each("results", "/source/path"), ["it.md"]);
     assert!(!reply.text().contains(&asked));
@@ -74,11 +74,27 @@ fn keywords_work_while_the_endpoint_fails_and_the_backlog_outlives_a_crash() {
 fn a_refused_passage_holds_up_no_other() {
     let (_app, admin, model) = start();
     model.answers(
-        |request| if request.body.contains("poison") { answer(400, "no") } else { act_as_model(request) },
+        |request| if request.body.contains("poison") { answer(500, "no") } else { act_as_model(request) },
     );
     admin.add("kb", json!([{"path": "a", "text": "Some poison."}, {"path": "b", "text": "A laptop."}]));
     assert_eq!(admin.found("computer"), ["kb/b"]);
     assert_eq!(admin.found_by(json!({"query": "Poison"})), ["kb/a"]);
+}
+
+#[test]
+fn a_hanging_endpoint_keeps_no_file_from_being_read() {
+    let (app, admin, model) = start();
+    model.holds("POST");
+    for slug in ["aa", "bb", "cc", "dd", "ee"] {
+        let other = app.tenant(slug).admin;
+        other.space("kb");
+        other.drop_off("a.md", "A laptop.");
+    }
+    admin.upload("kb", "hr.md", "Twenty days of leave.").ok();
+    eventually("it is found", || {
+        admin.found_by(json!({"query": "twenty", "mode": "keywords"})) == ["kb/hr.md"]
+    });
+    assert_eq!(model.was_sent("A laptop.") + model.was_sent("Twenty days"), 1);
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn meaning_crosses_languages_and_leaves_codes_and_phrases_in_charge() {
     assert!(admin.found_by(json!({"query": "holiday", "mode": "keywords"})).is_empty());
     assert!(admin.found_by(json!({"query": "holiday", "labels": {"no": "such"}})).is_empty());
     assert_eq!(admin.found_by(json!({"query": "holiday", "mode": "meaning"})).len(), 4);
+    assert_eq!(admin.found_by(json!({"query": "holiday \"spare\"", "mode": "meaning"})), ["kb/quoted"]);
 }
 
 #[test]

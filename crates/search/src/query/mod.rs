@@ -46,6 +46,11 @@ pub(crate) struct Clause {
 }
 
 impl Clause {
+    /// How many of the query's words a match of this accounts for.
+    pub(crate) fn words(&self) -> u16 {
+        u16::from(self.is_word()) + self.stands_for.len() as u16
+    }
+
     /// Whether it is one of the query's own words, rather than another way to match them.
     pub(crate) fn is_word(&self) -> bool {
         matches!(self.origin, TermOrigin::Typed | TermOrigin::Spelling)
@@ -114,6 +119,18 @@ impl Query {
     /// Whether there is nothing to look for, as in a query of spaces or punctuation.
     pub fn is_empty(&self) -> bool {
         self.clauses.is_empty()
+    }
+
+    /// Nothing but what must match.
+    pub fn only_quoted(&self) -> Self {
+        let quoted = self.clauses.iter().filter(|clause| clause.required).cloned();
+        let alone = |clause| Clause {
+            origin: TermOrigin::Phrase,
+            outranks: Vec::new(),
+            stands_for: Vec::new(),
+            ..clause
+        };
+        Self { clauses: quoted.map(alone).collect(), ..Self::default() }
     }
 
     /// The text for a model, which knows the tenant's abbreviations only if they are spelt out.

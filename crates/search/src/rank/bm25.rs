@@ -16,7 +16,7 @@ const TITLE_WEIGHT: f32 = 2.0;
 /// What such a term earns besides, which the length of the document does not dilute.
 const TITLE_PREMIUM: f32 = 0.15;
 /// The most that a synonym earns of what the typed words would.
-const SYNONYM_SHARE: f32 = 0.9;
+const SYNONYM_SHARE: f32 = 0.8;
 
 /// Counts over a view.
 #[derive(Clone, Copy, Default)]

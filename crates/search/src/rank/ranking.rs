@@ -62,7 +62,8 @@ impl<'a> Ranking<'a> {
                 && !self.request.per_passage
                 && ranked
                     .first()
-                    .is_some_and(|best| best.score < CONVINCING && !self.is_sure(&best.document));
+                    .is_none_or(|best| best.score < CONVINCING && !self.is_sure(&best.document))
+                && !self.matches().any(|document| self.is_sure(&document));
             let needed = if is_doubtful { count.min(WHEN_DOUBTFUL) } else { count };
             if ranked.len() >= needed || rest.is_none() {
                 ranked.truncate(needed);
@@ -72,6 +73,13 @@ impl<'a> Ranking<'a> {
         }
     }
 
+    fn matches(&self) -> impl Iterator<Item = Match<'a>> {
+        let only = self.request.only;
+        self.tallies
+            .matches()
+            .filter(move |document| only.is_none_or(|only| only.contains(document.text.key.0)))
+    }
+
     fn sees_all_meaning(&self) -> bool {
         self.fusion.is_some_and(|fusion| !fusion.neighbours.incomplete)
     }
@@ -79,18 +87,14 @@ impl<'a> Ranking<'a> {
     /// A document with a quoted phrase, or with every word, was asked for, and is a hit however it scores.
     /// With no words at all, the nearest were asked for.
     fn is_sure(&self, document: &Match) -> bool {
-        self.required > 0 || document.words() == self.words
+        self.required > 0 || document.words() >= self.words
     }
 
     /// The candidates among the best keyword matches and the nearest neighbours, and a score that all others
     /// are below, if there are any.
     fn gather(&self, depth: usize) -> (Vec<Candidate<'a>>, Option<f32>) {
         let mut best = Best::new(depth);
-        for document in self.tallies.matches() {
-            if self.request.only.is_none_or(|only| only.contains(document.text.key.0)) {
-                best.offer(document.score(), || document);
-            }
-        }
+        self.matches().for_each(|document| best.offer(document.score(), || document));
         let (matches, bar) = best.finish();
         let matches = matches.into_iter().map(|(_, document)| document);
         let mut candidates = Vec::new();

@@ -32,7 +32,8 @@ pub(super) fn corrections(
         }
         let mut guesses: Vec<_> =
             slips(&word.to_ascii_lowercase()).map(|it| (english_stem(&it), it)).collect();
-        guesses.sort_by(|a, b| a.0.cmp(&b.0));
+        // Of guesses with one stem, the shortest is often the bare stem and no word, as `manag` is.
+        guesses.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.len().cmp(&a.1.len())));
         guesses.dedup_by(|a, b| a.0 == b.0);
         let stems: Vec<_> = guesses.iter().map(|(stem, _)| stem.as_str()).collect();
         let mut known = BTreeSet::new();

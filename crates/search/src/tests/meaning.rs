@@ -122,7 +122,7 @@ fn an_unanswered_question_gets_few_hits_and_a_common_word_all() {
         |text| Some(search(&world, &vectors, text, |request| request)).map(|it| (it.hits.len(), it.doubtful));
     assert_eq!(outcome("sofa"), Some((20, false)));
     assert_eq!(outcome("velvet sofa"), Some((3, true)));
-    assert_eq!(outcome("violin"), Some((0, false)));
+    assert_eq!(outcome("violin"), Some((0, true)));
 }
 
 proptest! {

@@ -16,12 +16,13 @@ fn glossary(entries: &[&[&str]]) -> Glossary {
 
 #[test]
 fn one_slip_is_corrected_to_a_word_of_the_view() {
-    let world = World::of(&[("a", "", "receive vacation policies training password firing form")]);
+    let world = World::of(&[("a", "", "receive vacation policies training password firing form manager")]);
     for (typed, meant) in [
         ("recieve", "receive"),
         ("erceive", "receive"),
         ("Vacaton", "vacation"),
         ("polcies", "policies"),
+        ("managr", "manager"),
         ("trainig", "training"),
         ("passworrd", "password"),
         ("passwerd", "password"),

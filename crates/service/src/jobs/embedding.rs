@@ -19,8 +19,9 @@ use crate::pipeline::rules_for;
 use crate::tenants::Waiting;
 use crate::{Scrubbed, Service, blocking};
 
-const JOB: JobId = JobId::NONE;
-const PASSAGES_PER_BATCH: u32 = 128;
+pub(super) const JOB: JobId = JobId::NONE;
+/// One request to an endpoint, so that a failure throws away nothing that was paid for.
+const PASSAGES_PER_BATCH: u32 = 32;
 /// Fixed, where other jobs back off for minutes: searches are worse for as long as this one waits.
 const AFTER_FAILURE: Duration = Duration::from_secs(3);
 
@@ -48,7 +49,7 @@ impl Service {
     pub(crate) async fn resume_embedding(&self) -> Result<()> {
         let Some(model) = &self.embedding else { return Ok(()) };
         let mut db = self.store.read().await?;
-        let tenants = if db.embeds_with(model.id).await? { db.tenants_to_embed().await? } else { Vec::new() };
+        let tenants = if model.is_in_use(&mut db).await? { db.tenants_to_embed().await? } else { Vec::new() };
         drop(db);
         for tenant in tenants {
             let mut db = self.store.write().await?;
@@ -58,18 +59,21 @@ impl Service {
         Ok(())
     }
 
-    /// Waits until these documents, as they were committed before the call, can be found by meaning.
-    pub(crate) async fn until_embedded(
+    /// Waits until these documents, as they were committed before the call, can be found by keywords and by meaning.
+    pub(crate) async fn until_findable(
         self: &Arc<Self>,
         tenant: TenantId,
         documents: &[DocumentId],
     ) -> Result<()> {
+        self.until_searchable(tenant).await?;
         loop {
             let finished = self.jobs.finished.notified();
             let state = self.tenant(tenant).await?;
             let Some(meanings) = &state.meanings else { return Ok(()) };
             meanings.catch_up(state.latest_catalog().await?).await?;
-            if !meanings.awaits_any(documents) {
+            if !meanings.awaits_any(documents)
+                || !meanings.model.is_in_use(&mut self.store.read().await?).await?
+            {
                 return Ok(());
             }
             let _ = timeout(POLL, finished).await;
@@ -80,7 +84,7 @@ impl Service {
 pub(super) async fn run(service: &Arc<Service>, tenant: TenantId) -> Result<()> {
     let state = service.tenant(tenant).await?;
     let meanings = match &state.meanings {
-        Some(meanings) if service.store.read().await?.embeds_with(meanings.model.id).await? => meanings,
+        Some(meanings) if meanings.model.is_in_use(&mut service.store.read().await?).await? => meanings,
         // A server that has the right model will queue it again.
         _ => {
             let mut db = service.store.write().await?;
@@ -93,12 +97,17 @@ pub(super) async fn run(service: &Arc<Service>, tenant: TenantId) -> Result<()> 
     let backlog = meanings.backlog(PASSAGES_PER_BATCH as usize);
     if backlog.is_empty() {
         let mut db = service.store.write().await?;
-        if db.mark_embedded(tenant, catalog.revision()).await? && db.embeds_with(model.id).await? {
+        let is_done = db.mark_embedded(tenant, catalog.revision()).await?;
+        // Asked again under the lock: the mark would otherwise undo a new model's start.
+        if !model.is_in_use(&mut db).await? {
+            return Ok(());
+        }
+        if is_done {
             db.finish_job(tenant, JOB).await?;
         } else {
             db.enqueue(tenant, vec![job(service.now())?]).await?;
         }
-        return db.commit().await.map(|()| service.jobs.wake());
+        return db.commit().await;
     }
 
     let parts = read(service, model, &catalog, backlog).await?;
@@ -123,7 +132,7 @@ pub(super) async fn run(service: &Arc<Service>, tenant: TenantId) -> Result<()> 
     edit.add_vectors(model.id, rows).await?;
     edit.finish_vectors(&finished).await?;
     edit.db().enqueue(tenant, vec![job(service.now())?]).await?;
-    edit.commit().await.map(|()| service.jobs.wake())
+    edit.commit().await
 }
 
 async fn read(

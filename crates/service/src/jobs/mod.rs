@@ -79,16 +79,21 @@ impl Service {
 
     pub(crate) async fn work_off_jobs(self: Arc<Self>) {
         let workers = Arc::new(Semaphore::new(WORKERS));
+        // One batch fills the cores, and a hanging endpoint must not hold every worker.
+        let embedder = Arc::new(Semaphore::new(1));
         let mut previous = TenantId::NONE;
         while let Some(Ok(worker)) = self.stopping.run_until_cancelled(workers.clone().acquire_owned()).await
         {
-            match self.store.claim_job(previous, self.now(), self.now() + LEASE).await {
+            let turn = embedder.clone().try_acquire_owned().ok();
+            let except = turn.is_none().then_some(embedding::JOB);
+            match self.store.claim_job(previous, except, self.now(), self.now() + LEASE).await {
                 Ok(Some(job)) => {
                     previous = job.tenant;
-                    let service = self.clone();
+                    let (service, turn) = (self.clone(), turn.filter(|_| job.id == embedding::JOB));
                     self.tasks.spawn(async move {
                         service.attempt(job).await;
-                        drop(worker);
+                        drop((worker, turn));
+                        service.jobs.wake();
                     });
                 }
                 Ok(None) => {

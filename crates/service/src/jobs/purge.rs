@@ -48,8 +48,10 @@ impl Purge {
 
     pub(super) async fn run(&self, service: &Arc<Service>) -> Result<()> {
         service.purge_index(self.tenant).await?;
-        // Vectors went with their passages' rows. This drops them from memory.
-        service.until_embedded(self.tenant, &[]).await?;
+        let state = service.tenant(self.tenant).await?;
+        if let Some(meanings) = &state.meanings {
+            meanings.purge(state.latest_catalog().await?).await?;
+        }
         // After the index, so that searches which were under way at the erasure have been recorded.
         self.clear_audit_details(service).await?;
         compact(service).await?;

@@ -3,21 +3,27 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use lantai_model::{Catalog, DocumentId, Error, Result, Revision, TextKey};
+use lantai_identity::sha256;
+use lantai_model::{Catalog, DocumentId, Error, Result, Revision, TextKey, UserId};
 use lantai_search::{Embedding, Script, Vector, Vectors};
 use lantai_store::{Store, StoredVector};
 use parking_lot::{Mutex, RwLock};
+use quick_cache::sync::Cache;
 
-use crate::blocking;
 use crate::models::EmbeddingModel;
+use crate::{Scrubbed, blocking};
 
 const DOCUMENTS_PER_READ: usize = 200;
+/// So that the next page of a search costs no second run of the model.
+const QUERIES_REMEMBERED: usize = 2048;
 
 pub(crate) struct Meanings {
     pub model: Arc<EmbeddingModel>,
     /// Lock it off the async threads: a search holds it while it ranks.
     pub vectors: RwLock<Vectors>,
     ledger: Mutex<Ledger>,
+    /// By user, or the time that a search takes would tell whether a colleague had made it.
+    queries: Cache<(UserId, [u8; 32]), Arc<Vector>>,
     /// Held while catching up, so that a change is read once however many calls notice it.
     catching_up: tokio::sync::Mutex<()>,
     store: Store,
@@ -43,7 +49,33 @@ pub(crate) struct Waiting {
 impl Meanings {
     pub(super) fn new(model: Arc<EmbeddingModel>, store: Store) -> Self {
         let vectors = RwLock::new(Vectors::new(model.calibration.clone()));
-        Self { model, vectors, ledger: Mutex::default(), catching_up: tokio::sync::Mutex::default(), store }
+        let queries = Cache::new(QUERIES_REMEMBERED);
+        Self {
+            model,
+            vectors,
+            queries,
+            ledger: Mutex::default(),
+            catching_up: tokio::sync::Mutex::default(),
+            store,
+        }
+    }
+
+    /// `None` if the model fails.
+    pub async fn query(&self, user: UserId, text: &Scrubbed) -> Option<Arc<Vector>> {
+        let key = (user, sha256(text.as_bytes()));
+        if let Some(vector) = self.queries.get(&key) {
+            return Some(vector);
+        }
+        let vector = Arc::new(self.model.query(text).await?);
+        self.queries.insert(key, vector.clone());
+        Some(vector)
+    }
+
+    /// Drops what is held of documents that this catalog no longer has.
+    pub async fn purge(self: &Arc<Self>, catalog: Arc<Catalog>) -> Result<()> {
+        self.queries.clear();
+        let is_untouched = self.catching_up.try_lock().is_ok() && self.ledger.lock().position.is_none();
+        if is_untouched { Ok(()) } else { self.catch_up(catalog).await }
     }
 
     /// The newest first, since somebody may be waiting for those.
@@ -112,7 +144,8 @@ impl Meanings {
             }
             match text {
                 Some(text) if is_whole => vectors.put(text.key, rows.iter().map(embedding).collect()),
-                None if earlier.is_some() => self.model.forget_queries(),
+                // A query may quote the document that was erased.
+                None if earlier.is_some() => self.queries.clear(),
                 _ => {}
             }
         }

@@ -128,7 +128,7 @@ impl<'a> Match<'a> {
         Some(Self { segment, text: segment.layout.texts.get(place as usize)?, place, tally, score })
     }
 
-    /// How many of the query's own words it holds.
+    /// How many of the query's own words it holds, itself or by a synonym.
     pub(super) fn words(&self) -> usize {
         self.score.words.into()
     }

@@ -98,7 +98,7 @@ impl Tally {
             }
             text.whole += scorer.document(found.in_head, in_passages, found.length);
             text.required = text.required.saturating_add(clause.required.into());
-            text.words = text.words.saturating_add(clause.is_word().into());
+            text.words = text.words.saturating_add(clause.words());
         }
     }
 

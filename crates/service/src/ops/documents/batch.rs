@@ -77,20 +77,17 @@ impl Operation for AddDocuments {
         let documents = Draft::store(call, &mut edit, &space, drafts).await?;
         call.commit(edit).await?;
         if self.wait {
-            until_searchable(call).await?;
+            let (service, tenant) = (call.service.clone(), call.tenant);
+            let ids = call.event.documents.clone();
+            wait_for(&mut call.unfinished, service.until_findable(tenant, &ids)).await?;
         }
         Ok(AddedDocuments { documents })
     }
 }
 
-/// Waits until the documents that the call has touched can be found, by their meaning too.
 pub(crate) async fn until_searchable(call: &mut Call) -> Result<()> {
-    let (service, tenant, documents) = (call.service.clone(), call.tenant, call.event.documents.clone());
-    let searchable = async {
-        service.until_searchable(tenant).await?;
-        service.until_embedded(tenant, &documents).await
-    };
-    wait_for(&mut call.unfinished, searchable).await.map(drop)
+    let (service, tenant) = (call.service.clone(), call.tenant);
+    wait_for(&mut call.unfinished, service.until_searchable(tenant)).await.map(drop)
 }
 
 pub(crate) fn check_distinct_paths<'a>(

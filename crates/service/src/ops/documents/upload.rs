@@ -83,11 +83,10 @@ impl Operation for UploadFile {
             service.until_finished(tenant, extraction).await?;
             let read = service.store.read().await?.version(tenant, id, version.number).await?;
             let read = read.ok_or_else(|| Error::not_found("document"))?;
-            if let Some(cause) = read.error {
-                return Err(Error::new(Code::UnreadableFile, cause));
+            match read.error {
+                Some(cause) => Err(Error::new(Code::UnreadableFile, cause)),
+                None => service.until_findable(tenant, &[id]).await.map(|()| read),
             }
-            service.until_searchable(tenant).await?;
-            service.until_embedded(tenant, &[id]).await.map(|()| read)
         };
         let read = wait_for(&mut call.unfinished, searchable).await?;
         Ok(Placed::of(&document, read.as_ref().unwrap_or(&version)))

@@ -75,7 +75,7 @@ pub struct EmbeddingProgress {
     /// Those of the documents that lack some vectors.
     waiting_passages: u64,
     waiting_documents: usize,
-    /// Whether the model's last use failed. The server's log has the cause.
+    /// Whether the model's last use failed, or another server has replaced it. The server's log has the cause.
     failing: bool,
 }
 
@@ -149,7 +149,7 @@ async fn embedding(call: &Call) -> Result<Option<EmbeddingProgress>> {
             passages: catalog.documents().map(|document| u64::from(document.shown().passages)).sum(),
             waiting_passages: backlog.iter().map(|text| u64::from(text.passages)).sum(),
             waiting_documents: backlog.len(),
-            failing: meanings.model.health.is_failing(),
+            failing: meanings.model.is_failing(),
         })
     })
     .await

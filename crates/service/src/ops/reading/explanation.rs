@@ -95,7 +95,7 @@ impl From<SearchWarningCode> for SearchWarning {
                 "The reranker is unavailable just now, so the order may be worse."
             }
             SearchWarningCode::NoCloseMatch => {
-                "Nothing matches closely. These are the nearest few, and may well not answer the question."
+                "Nothing matches closely. Any results are merely the nearest, and may well not answer the question."
             }
         };
         Self { code, message }

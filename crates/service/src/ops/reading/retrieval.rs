@@ -76,7 +76,7 @@ impl Retrieval {
             if reranker.is_some() { (0, end.max(RERANKED)) } else { (self.offset, self.limit) };
         let search = move || {
             let mut query = Query::new(&self.text, &glossary);
-            let (unworded, mut corrections) = (Query::default(), Vec::new());
+            let mut corrections = Vec::new();
             let by_meaning_alone = self.mode == SearchMode::Meaning && meaning.is_some();
             if !by_meaning_alone {
                 corrections = index.corrections(&self.view, &query)?;
@@ -85,8 +85,9 @@ impl Retrieval {
             // A word that is part of a secret must not be repeated in the reply.
             corrections.retain(|correction| Scrubbed::new(&self.text).contains(&correction.typed));
             let vectors = meaning.as_ref().map(|(meanings, query)| (meanings.vectors.read(), query));
+            let quoted = by_meaning_alone.then(|| query.only_quoted());
             let request = Request {
-                query: if by_meaning_alone { &unworded } else { &query },
+                query: quoted.as_ref().unwrap_or(&query),
                 meaning: vectors.as_ref().map(|(vectors, query)| Meaning { vectors, query }),
                 only: self.only.as_ref(),
                 per_passage: self.per_passage,
@@ -122,8 +123,8 @@ impl Retrieval {
         blocking(move || Scrubbed::new(&Query::new(&text, &glossary).with_synonyms())).await
     }
 
-    /// The reranker's verdict is added, at up to the best score so far. It can then reorder near equals at
-    /// will, while an exact part number keeps its lead and the hits that follow keep their lower scores.
+    /// The reranker's verdict is added, at up to half of the best score. It can then reorder near equals, but
+    /// not overturn a lead of twice the score, as an exact part number has. Later hits keep their lower scores.
     async fn rerank(
         &self,
         call: &Call,
@@ -131,7 +132,7 @@ impl Retrieval {
         question: &Scrubbed,
         hits: &mut [(Hit, Option<f32>)],
     ) -> Option<()> {
-        let (catalog, weight) = (call.catalog(), hits.first()?.0.score);
+        let (catalog, weight) = (call.catalog(), hits.first()?.0.score / 2.0);
         let input = |(hit, _): &(Hit, _)| {
             let document = self.view.document(hit.key)?;
             Some(model_input(document, &hit.passage, &rules_for(&catalog, document.space, Some(document))))
@@ -150,7 +151,7 @@ impl Retrieval {
 /// `None` if the model fails, or the tenant's vectors take too long to load.
 async fn embed(call: &Call, meanings: &Arc<Meanings>, question: &Scrubbed) -> Result<Option<Arc<Vector>>> {
     let loaded = timeout(LOAD_PATIENCE, meanings.catch_up(call.catalog()));
-    let (loaded, vector) = tokio::join!(loaded, meanings.model.query(call.user().id, question));
+    let (loaded, vector) = tokio::join!(loaded, meanings.query(call.user().id, question));
     let is_loaded = loaded.ok().transpose()?.is_some();
     Ok(vector.filter(|_| is_loaded))
 }
