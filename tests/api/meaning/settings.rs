@@ -77,6 +77,6 @@ fn the_default_models_answer_in_other_words_and_the_other_language() {
     ] {
         assert_eq!(admin.found(question).first().map(String::as_str), Some(expected), "{question}");
     }
-    let unanswered = admin.found("Which planet has the most moons?");
-    assert!(unanswered.len() <= 1, "{unanswered:?}");
+    let unanswered = "Which planet has the most moons?";
+    assert!(admin.found(unanswered).len() <= 3 && admin.warnings(unanswered) == ["no_close_match"]);
 }

@@ -12,18 +12,16 @@ use super::tally::{Match, Tallies};
 use crate::meaning::{Embedding, Neighbours, Script, Vector, Vectors};
 
 const MEANING_WEIGHT: f32 = 0.8;
-/// A passage in another script cannot match the query's words, so its closeness above this stands in for
-/// them. Otherwise any passage in the query's own language would outrank a better one in the other.
-const STAND_IN_FROM: f32 = 0.15;
-/// That fades out between these shares of the query that some one passage matches, so that a rare name
-/// finds its document before it finds vaguely similar ones in the other language.
+/// A passage in another script cannot match the query's words, so its closeness stands in for them. Otherwise
+/// any passage in the query's own language would outrank a better one in the other. That fades out between
+/// these shares of the query that some one passage matches, so that a rare name finds its own document first.
 const STAND_IN_FADES: (f32, f32) = (0.65, 1.0);
 /// A text that has no vectors yet is taken to be this close for each unit of its keyword score.
 const ASSUMED_CLOSENESS: f32 = 0.8;
 /// Below this a hit is noise.
 pub(super) const FLOOR: f32 = 0.5;
 /// If the best hit is below this, the view probably holds no answer.
-pub(super) const CONVINCING: f32 = 1.3;
+pub(super) const CONVINCING: f32 = 1.4;
 
 #[derive(Clone, Copy)]
 pub struct Meaning<'a> {
@@ -89,7 +87,7 @@ impl<'a> Fusion<'a> {
             Script::Spaced => self.unmatchable_in_spaced,
             Script::Unspaced => self.unmatchable_in_unspaced,
         };
-        MEANING_WEIGHT * closeness + unmatchable * (closeness - STAND_IN_FROM).max(0.0)
+        (MEANING_WEIGHT + unmatchable) * closeness
     }
 
     /// The two sides' shares of a score.
