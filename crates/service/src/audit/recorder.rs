@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use lantai_model::{Channel, Code, Error, Result, TenantId, UserId};
+use lantai_store::Db;
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
@@ -16,6 +17,9 @@ use crate::{Origin, Service, Visit};
 /// Of the events that anybody can cause, how many of a kind are kept one by one between two rounds of upkeep.
 /// The rest are counted.
 const KEPT_IN_FULL: u32 = 20;
+
+/// Past this many events, a larger group saves too little to wait for.
+const FULL_GROUP: usize = 16;
 
 /// Ends in a refusal's code, or else in the action.
 type Kind = (TenantId, Option<UserId>, String);
@@ -87,7 +91,7 @@ impl Service {
     }
 
     async fn store_queue(self: Arc<Self>, tenant: TenantId) {
-        while let Some(waiting) = self.recorder.take_queue(tenant) {
+        while let Some(waiting) = self.recorder.gather(tenant).await {
             let (entries, waiters): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
             let stored = self.store_entries(tenant, entries).await.map_err(unrecorded);
             if let Err(error) = &stored {
@@ -103,14 +107,31 @@ impl Service {
         }
     }
 
-    async fn store_entries(&self, tenant: TenantId, entries: Vec<Entry>) -> Result<()> {
-        let mut db = self.store.write().await?;
-        append(&mut db, &self.keyring, tenant, entries).await?;
-        db.commit().await
+    async fn store_entries(self: &Arc<Self>, tenant: TenantId, entries: Vec<Entry>) -> Result<()> {
+        let service = self.clone();
+        let store = move |mut db: Db| async move {
+            append(&mut db, &service.keyring, tenant, entries).await?;
+            db.commit().await
+        };
+        self.store.write_in_one_go(store).await
     }
 }
 
 impl Recorder {
+    /// A commit costs as much as a search, so calls that are ready to run go first, for as long as they add
+    /// to the group. On an idle server there are none, and nothing waits.
+    async fn gather(&self, tenant: TenantId) -> Option<Waiting> {
+        let length = || self.queues.lock().get(&tenant).map_or(0, Vec::len);
+        loop {
+            let before = length();
+            tokio::task::yield_now().await;
+            let after = length();
+            if after == before || after >= FULL_GROUP {
+                return self.take_queue(tenant);
+            }
+        }
+    }
+
     fn take_queue(&self, tenant: TenantId) -> Option<Waiting> {
         let mut queues = self.queues.lock();
         let waiting = std::mem::take(queues.get_mut(&tenant)?);

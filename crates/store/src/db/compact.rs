@@ -4,12 +4,14 @@
 //! other pages when the tree was rebalanced. Only rewriting the file removes those. The write-ahead log
 //! holds earlier states of pages, so it is emptied afterwards.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use lantai_model::{Error, Result};
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqliteConnection, SqlitePool};
+use rusqlite::Connection;
 
 use super::failure;
+use super::sqlite::{Pool, blocking};
 
 /// A larger database is copied through a temporary file, which gets live rows alone. It lies in the data
 /// folder: a confined process may write nowhere else, and `/tmp` may be small.
@@ -17,41 +19,45 @@ const COPIED_IN_MEMORY: i64 = 256 << 20;
 const CHECKPOINT_ATTEMPTS: u32 = 20;
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(500);
 
-pub(super) async fn compact(writer: &SqlitePool) -> Result<()> {
-    // A connection of its own, so that its settings end with it.
-    let mut connection = writer.connect_options().connect().await.map_err(failure)?;
-    let emptied = rewrite(writer, &mut connection).await;
-    connection.close().await.map_err(failure)?;
-    match emptied.map_err(failure)? {
-        true => Ok(()),
-        false => Err(Error::unavailable("a long read keeps the write-ahead log from being emptied")),
-    }
-}
+pub(super) async fn compact(writer: &Arc<Pool>) -> Result<()> {
+    let file = writer.file();
+    let folder = file.parent().unwrap_or(file).to_string_lossy().into_owned();
+    in_turn(writer, move |connection| {
+        let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
+        if connection.query_row(size, [], |row| row.get::<_, i64>(0))? > COPIED_IN_MEMORY {
+            connection.pragma_update(None, "temp_store", "FILE")?;
+            connection.pragma_update(None, "temp_store_directory", folder)?;
+        }
+        connection.execute_batch("VACUUM")
+    })
+    .await?;
 
-/// Each step holds the pool's one connection, so that this process's writers queue instead of polling.
-async fn rewrite(writer: &SqlitePool, connection: &mut SqliteConnection) -> sqlx::Result<bool> {
-    let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
-    if sqlx::query_scalar::<_, i64>(size).fetch_one(&mut *connection).await? > COPIED_IN_MEMORY {
-        let file = writer.connect_options().get_filename().to_owned();
-        let folder = file.parent().unwrap_or(&file).to_string_lossy().replace('\'', "''");
-        let settings = format!("PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{folder}'");
-        sqlx::raw_sql(AssertSqlSafe(settings)).execute(&mut *connection).await?;
-    }
-    let turn = writer.acquire().await?;
-    sqlx::query("VACUUM").execute(&mut *connection).await?;
-    drop(turn);
-
-    // Writers wait while a checkpoint waits for readers, so it gives up soon and tries again.
-    sqlx::query("PRAGMA busy_timeout = 250").execute(&mut *connection).await?;
     for _ in 0..CHECKPOINT_ATTEMPTS {
-        let turn = writer.acquire().await?;
-        let checkpoint = sqlx::query_scalar::<_, bool>("PRAGMA wal_checkpoint(TRUNCATE)");
-        let busy = checkpoint.fetch_one(&mut *connection).await?;
-        drop(turn);
+        let checkpoint = |connection: &Connection| {
+            // Writers wait while a checkpoint waits for readers, so it gives up soon and tries again.
+            connection.busy_timeout(Duration::from_millis(250))?;
+            connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))
+        };
+        let busy = in_turn(writer, checkpoint).await?;
         if !busy {
-            return Ok(true);
+            return Ok(());
         }
         tokio::time::sleep(BETWEEN_ATTEMPTS).await;
     }
-    Ok(false)
+    Err(Error::unavailable("a long read keeps the write-ahead log from being emptied"))
+}
+
+/// A step has a connection of its own, so that its settings end with it. It holds the pool's one turn, so
+/// that this process's writers queue instead of polling.
+async fn in_turn<T: Send + 'static>(
+    writer: &Arc<Pool>,
+    step: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+) -> Result<T> {
+    let connection = writer.connect().await?;
+    let turn = writer.turn().await?;
+    let take = move || {
+        let _turn = turn;
+        step(&connection)
+    };
+    blocking(take).await?.map_err(failure)
 }

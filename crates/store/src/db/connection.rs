@@ -4,73 +4,58 @@ use lantai_model::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::PgRow;
-use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, Postgres, Row as _, Sqlite, Transaction};
+use sqlx::postgres::{PgArguments, PgRow};
+use sqlx::query::Query;
+use sqlx::{AssertSqlSafe, PgConnection, Postgres, Row as _, Transaction};
 
-use super::{Columns, Json, Sql, Stored, Table, Value, failure};
+use super::{Columns, Json, Sql, Stored, Table, Value, failure, sqlite};
 
-pub(super) enum Link<D: sqlx::Database> {
-    Plain(PoolConnection<D>),
-    Transaction(Transaction<'static, D>),
+pub(super) enum Link {
+    Plain(PoolConnection<Postgres>),
+    Transaction(Transaction<'static, Postgres>),
 }
 
-impl<D: sqlx::Database> Link<D> {
-    fn connection(&mut self) -> &mut D::Connection {
+impl Link {
+    fn connection(&mut self) -> &mut PgConnection {
         match self {
             Self::Plain(connection) => connection,
             Self::Transaction(transaction) => transaction,
         }
     }
-
-    async fn commit(self) -> sqlx::Result<()> {
-        match self {
-            Self::Plain(_) => Ok(()),
-            Self::Transaction(transaction) => transaction.commit().await,
-        }
-    }
 }
 
 pub(super) enum Backend {
-    Sqlite(Link<Sqlite>),
-    Postgres(Link<Postgres>),
+    Sqlite(sqlite::Link),
+    Postgres(Link),
 }
 
 /// Runs queries. If it is a transaction, dropping it without [`Db::commit`] undoes them.
 pub struct Db(pub(super) Backend);
 
-macro_rules! query {
-    ($sql:expr) => {
-        $sql.values.into_iter().fold(sqlx::query(AssertSqlSafe($sql.text)), |query, value| match value {
-            Value::Int(number) => query.bind(number),
-            Value::Text(text) => query.bind(text),
-            Value::Bytes(bytes) => query.bind(bytes),
-        })
-    };
+fn query(sql: Sql) -> Query<'static, Postgres, PgArguments> {
+    sql.values.into_iter().fold(sqlx::query(AssertSqlSafe(sql.text)), |query, value| match value {
+        Value::Int(number) => query.bind(number),
+        Value::Text(text) => query.bind(text),
+        Value::Bytes(bytes) => query.bind(bytes),
+    })
 }
 
 impl Db {
     /// Runs a statement and gives the number of rows that it changed.
     pub async fn run(&mut self, sql: Sql) -> Result<u64> {
         match &mut self.0 {
-            Backend::Sqlite(link) => {
-                query!(sql).execute(link.connection()).await.map(|done| done.rows_affected())
-            }
+            Backend::Sqlite(link) => link.run(sql).await,
             Backend::Postgres(link) => {
-                query!(sql).execute(link.connection()).await.map(|done| done.rows_affected())
+                Ok(query(sql).execute(link.connection()).await.map_err(failure)?.rows_affected())
             }
         }
-        .map_err(failure)
     }
 
     pub(crate) async fn rows(&mut self, sql: Sql) -> Result<Vec<Row>> {
         match &mut self.0 {
-            Backend::Sqlite(link) => {
-                let rows = query!(sql).fetch_all(link.connection()).await.map_err(failure)?;
-                Ok(rows.into_iter().map(Row::Sqlite).collect())
-            }
+            Backend::Sqlite(link) => Ok(link.rows(sql).await?.into_iter().map(Row::Sqlite).collect()),
             Backend::Postgres(link) => {
-                let rows = query!(sql).fetch_all(link.connection()).await.map_err(failure)?;
+                let rows = query(sql).fetch_all(link.connection()).await.map_err(failure)?;
                 Ok(rows.into_iter().map(Row::Postgres).collect())
             }
         }
@@ -88,10 +73,14 @@ impl Db {
         self.first(sql, read).await?.ok_or_else(|| Error::internal("a row that must exist is missing"))
     }
 
-    /// Writes rows in statements of a few fixed sizes, so that the databases can keep them prepared.
-    /// Larger ones are slower on SQLite, where binding takes time quadratic in their parameters.
+    /// SQLite is fastest at one row a statement. PostgreSQL gets a few fixed sizes, which it keeps prepared.
     pub(crate) async fn insert(&mut self, table: &Table, rows: Vec<Columns>) -> Result<()> {
         let mut rows = rows.into_iter();
+        if let Backend::Sqlite(link) = &mut self.0 {
+            let Some(first) = rows.next() else { return Ok(()) };
+            let others = rows.map(|row| row.into_iter().map(|(_, value)| value).collect());
+            return link.repeat(table.insert(vec![first]), others.collect()).await;
+        }
         for size in [16, 4, 2, 1] {
             while rows.len() >= size {
                 self.run(table.insert(rows.by_ref().take(size).collect())).await?;
@@ -103,24 +92,20 @@ impl Db {
     pub async fn commit(self) -> Result<()> {
         match self.0 {
             Backend::Sqlite(link) => link.commit().await,
-            Backend::Postgres(link) => link.commit().await,
+            Backend::Postgres(Link::Transaction(transaction)) => transaction.commit().await.map_err(failure),
+            Backend::Postgres(Link::Plain(_)) => Ok(()),
         }
-        .map_err(failure)
     }
 }
 
 pub(crate) enum Row {
-    Sqlite(SqliteRow),
+    Sqlite(sqlite::Row),
     Postgres(PgRow),
 }
 
 impl Row {
     pub fn get<T: Stored>(&self, column: &'static str) -> Result<T> {
-        let value = match T::NULL {
-            Value::Int(_) => self.raw(column).map(Value::Int),
-            Value::Text(_) => self.raw(column).map(Value::Text),
-            Value::Bytes(_) => self.raw(column).map(Value::Bytes),
-        };
+        let value = self.value(column, T::NULL);
         T::load(value?).ok_or_else(|| Error::internal(format_args!("the column {column} holds a bad value")))
     }
 
@@ -132,14 +117,13 @@ impl Row {
         Ok(self.get::<Option<Json<T>>>(column)?.map(|json| json.0))
     }
 
-    fn raw<T>(&self, column: &'static str) -> Result<Option<T>>
-    where
-        T: for<'r> sqlx::Decode<'r, Sqlite> + for<'r> sqlx::Decode<'r, Postgres>,
-        T: sqlx::Type<Sqlite> + sqlx::Type<Postgres>,
-    {
-        match self {
-            Self::Sqlite(row) => row.try_get(column),
-            Self::Postgres(row) => row.try_get(column),
+    /// `null` tells the type that is expected.
+    fn value(&self, column: &'static str, null: Value) -> Result<Value> {
+        match (self, null) {
+            (Self::Sqlite(row), null) => return row.get(column, null),
+            (Self::Postgres(row), Value::Int(_)) => row.try_get(column).map(Value::Int),
+            (Self::Postgres(row), Value::Text(_)) => row.try_get(column).map(Value::Text),
+            (Self::Postgres(row), Value::Bytes(_)) => row.try_get(column).map(Value::Bytes),
         }
         .map_err(Error::internal)
     }

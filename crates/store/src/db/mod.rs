@@ -3,6 +3,7 @@
 mod compact;
 mod connection;
 mod sql;
+mod sqlite;
 mod store;
 mod value;
 
@@ -15,7 +16,10 @@ pub(crate) use value::{Json, Stored, Value, stored_as, stored_as_text};
 
 use lantai_model::Error;
 
+/// How long to wait for a connection or for another process's lock.
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
+
 /// The caller learns only that storage failed. The cause goes to the log.
-fn failure(cause: sqlx::Error) -> Error {
+fn failure(cause: impl std::fmt::Display) -> Error {
     Error::unavailable(format_args!("database: {cause}"))
 }

@@ -1,16 +1,18 @@
 //! Opening a database, and its pools.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use lantai_model::{Error, Result};
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{ConnectOptions, PgPool, SqlSafeStr, SqlitePool};
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection, PgPool, SqlSafeStr};
 
 use super::connection::{Backend, Link};
-use super::{Db, failure};
+use super::sqlite::{Pool, Thread, blocking};
+use super::{Db, PATIENCE, failure};
 
 const MIGRATIONS: &[(&str, &str)] = &[
     ("core", include_str!("../../../../migrations/0001_core.sql")),
@@ -24,8 +26,8 @@ const MIGRATIONS: &[(&str, &str)] = &[
     ("vectors", include_str!("../../../../migrations/0009_vectors.sql")),
 ];
 
-/// How long to wait for a connection or for another process's lock.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// A connection to PostgreSQL that was in use this recently is lent without asking whether it is alive.
+const KNOWN_ALIVE: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy)]
 pub enum Location<'a> {
@@ -37,7 +39,7 @@ pub enum Location<'a> {
 /// for a connection behind those that wait for the lock.
 #[derive(Clone)]
 enum Pools {
-    Sqlite { readers: SqlitePool, writer: SqlitePool },
+    Sqlite { readers: Arc<Pool>, writer: Arc<Pool> },
     Postgres { readers: PgPool, writers: PgPool },
 }
 
@@ -47,13 +49,10 @@ pub struct Store(Pools);
 impl Store {
     /// Connects, and brings the schema up to date.
     pub async fn open(location: Location<'_>) -> Result<Self> {
-        let store = Self(
-            match location {
-                Location::Sqlite(file) => sqlite(file).await,
-                Location::Postgres(url) => postgres(url).await,
-            }
-            .map_err(failure)?,
-        );
+        let store = Self(match location {
+            Location::Sqlite(file) => sqlite(file).await?,
+            Location::Postgres(url) => postgres(url).await.map_err(failure)?,
+        });
         store.migrate().await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => Error::conflict("the database was written by a newer Lantai"),
             error => Error::unavailable(format_args!("migrating the database: {error}")),
@@ -67,50 +66,72 @@ impl Store {
         });
         let migrator = Migrator::with_migrations(migrations.collect());
         match &self.0 {
-            Pools::Sqlite { writer, .. } => migrator.run(writer).await,
+            Pools::Sqlite { writer, .. } => {
+                let options = SqliteConnectOptions::new().filename(writer.file()).busy_timeout(PATIENCE);
+                let mut connection =
+                    options.pragma("secure_delete", "ON").disable_statement_logging().connect().await?;
+                migrator.run(&mut connection).await?;
+                Ok(connection.close().await?)
+            }
             Pools::Postgres { writers, .. } => migrator.run(writers).await,
         }
     }
 
     /// A connection on which each query sees all that was committed before it.
     pub async fn read(&self) -> Result<Db> {
-        match &self.0 {
-            Pools::Sqlite { readers, .. } => readers.acquire().await.map(Link::Plain).map(Backend::Sqlite),
+        self.reader(Thread::Blocking).await
+    }
+
+    /// The same for a few rows found by their keys, and never for a scan: SQLite reads them on the
+    /// caller's thread.
+    pub async fn glance(&self) -> Result<Db> {
+        self.reader(Thread::Current).await
+    }
+
+    async fn reader(&self, thread: Thread) -> Result<Db> {
+        Ok(Db(match &self.0 {
+            Pools::Sqlite { readers, .. } => Backend::Sqlite(readers.link(thread).await?),
             Pools::Postgres { readers, .. } => {
-                readers.acquire().await.map(Link::Plain).map(Backend::Postgres)
+                Backend::Postgres(Link::Plain(readers.acquire().await.map_err(failure)?))
             }
-        }
-        .map(Db)
-        .map_err(failure)
+        }))
     }
 
     /// A connection on which all queries see the same moment.
     pub async fn snapshot(&self) -> Result<Db> {
-        match &self.0 {
+        Ok(Db(match &self.0 {
             Pools::Sqlite { readers, .. } => {
-                readers.begin().await.map(Link::Transaction).map(Backend::Sqlite)
+                Backend::Sqlite(readers.link(Thread::Blocking).await?.begin("BEGIN").await?)
             }
             Pools::Postgres { readers, .. } => {
                 let begun = readers.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await;
-                begun.map(Link::Transaction).map(Backend::Postgres)
+                Backend::Postgres(Link::Transaction(begun.map_err(failure)?))
             }
-        }
-        .map(Db)
-        .map_err(failure)
+        }))
     }
 
     /// A transaction for rows outside any revision: the audit log, jobs and bytes on their way in.
     pub async fn write(&self) -> Result<Db> {
-        match &self.0 {
+        Ok(Db(match &self.0 {
             Pools::Sqlite { writer, .. } => {
-                writer.begin_with("BEGIN IMMEDIATE").await.map(Link::Transaction).map(Backend::Sqlite)
+                Backend::Sqlite(writer.link(Thread::Blocking).await?.begin("BEGIN IMMEDIATE").await?)
             }
             Pools::Postgres { writers, .. } => {
-                writers.begin().await.map(Link::Transaction).map(Backend::Postgres)
+                Backend::Postgres(Link::Transaction(writers.begin().await.map_err(failure)?))
             }
-        }
-        .map(Db)
-        .map_err(failure)
+        }))
+    }
+
+    /// The same, handed to `work`, which commits it. On SQLite all of that runs on one thread, instead of
+    /// going to a thread and back for each statement.
+    pub async fn write_in_one_go<Work>(&self, work: impl FnOnce(Db) -> Work + Send + 'static) -> Result<()>
+    where
+        Work: Future<Output = Result<()>>,
+    {
+        let Pools::Sqlite { writer, .. } = &self.0 else { return work(self.write().await?).await };
+        let (link, runtime) = (writer.link(Thread::Current).await?, tokio::runtime::Handle::current());
+        let transaction = async move || work(Db(Backend::Sqlite(link.begin("BEGIN IMMEDIATE").await?))).await;
+        blocking(move || runtime.block_on(transaction())).await?
     }
 
     /// Leaves nothing of deleted rows in SQLite's files. PostgreSQL's files are its operator's to vacuum.
@@ -135,23 +156,11 @@ impl Store {
     }
 }
 
-async fn sqlite(file: &Path) -> sqlx::Result<Pools> {
-    let options = SqliteConnectOptions::new()
-        .filename(file)
-        .create_if_missing(true)
-        .journal_mode(SqliteJournalMode::Wal)
-        // An acknowledged write survives the loss of power, not only a crash.
-        .synchronous(SqliteSynchronous::Full)
-        .busy_timeout(PATIENCE)
-        // Deleted text is overwritten, and none spills into temporary files.
-        .pragma("secure_delete", "ON")
-        .pragma("temp_store", "MEMORY")
-        .disable_statement_logging();
-    let pool = |size| {
-        SqlitePoolOptions::new().max_connections(size).acquire_timeout(PATIENCE).test_before_acquire(false)
-    };
-    let writer = pool(1).connect_with(options.clone()).await?;
-    Ok(Pools::Sqlite { readers: pool(8).connect_lazy_with(options.pragma("query_only", "ON")), writer })
+async fn sqlite(file: &Path) -> Result<Pools> {
+    let writer = Pool::of_writer(file);
+    // The first connection creates the file.
+    writer.link(Thread::Current).await?;
+    Ok(Pools::Sqlite { readers: Pool::of_readers(file), writer })
 }
 
 async fn postgres(url: &str) -> sqlx::Result<Pools> {
@@ -160,9 +169,21 @@ async fn postgres(url: &str) -> sqlx::Result<Pools> {
         .options([("client_min_messages", "warning")])
         .disable_statement_logging();
     // A pool would retry a refused connection until its timeout, and then hide the cause.
-    sqlx::Connection::close(options.connect().await?).await?;
+    options.connect().await?.close().await?;
     let pool = || {
-        PgPoolOptions::new().max_connections(8).acquire_timeout(PATIENCE).connect_lazy_with(options.clone())
+        PgPoolOptions::new()
+            .max_connections(8)
+            .acquire_timeout(PATIENCE)
+            .test_before_acquire(false)
+            .before_acquire(|connection, known| {
+                Box::pin(async move {
+                    if known.idle_for > KNOWN_ALIVE {
+                        connection.ping().await?;
+                    }
+                    Ok(true)
+                })
+            })
+            .connect_lazy_with(options.clone())
     };
     Ok(Pools::Postgres { readers: pool(), writers: pool() })
 }

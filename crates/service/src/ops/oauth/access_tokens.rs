@@ -80,7 +80,7 @@ pub(crate) async fn look_up_token(
     secret: &Secret,
 ) -> Result<(Credential, Arc<TenantState>, Arc<Catalog>)> {
     let token = verify(visit, secret).await?;
-    let found = visit.service.store.read().await?.family(token.tenant, token.family).await?;
+    let found = visit.service.store.glance().await?.family(token.tenant, token.family).await?;
     let found = found.filter(|(family, _)| family.connection.credential.user == token.user);
     let (family, progress) =
         found.ok_or_else(|| refusal("belongs to no connection of its tenant and user"))?;

@@ -75,7 +75,8 @@ pub(crate) async fn look_up_token(visit: &mut Visit, token: &Secret, issuer: &st
 /// `None` if anything has happened that calls for a full check.
 async fn resume(visit: &mut Visit, known: Known) -> Result<Option<Found>> {
     let Known { provider, revision, credential, scopes, expires_at, key_trusted_until } = known;
-    let found = visit.service.store.read().await?.provider_credential(provider, revision, credential).await?;
+    let found =
+        visit.service.store.glance().await?.provider_credential(provider, revision, credential).await?;
     visit.now = visit.service.now();
     let holds = |row: &Credential| row.is_live(visit.now) && visit.now < expires_at.min(key_trusted_until);
     let Some((row, progress)) = found.filter(|(row, _)| holds(row)) else { return Ok(None) };
