@@ -51,9 +51,11 @@ pub(crate) struct Shelf {
     live: RedBlackTreeMapSync<DocumentPath, Arc<Document>>,
     trash: RedBlackTreeSetSync<DocumentId>,
     /// The texts that everyone with a grant may read.
-    pub(crate) open: RoaringBitmap,
+    pub(crate) open: Arc<RoaringBitmap>,
     /// The live documents that need a decision of their own.
     pub(crate) guarded: HashTrieMapSync<DocumentId, Arc<Document>>,
+    /// When a document last came or went.
+    pub(crate) changed: Revision,
 }
 
 #[derive(Clone)]
@@ -62,7 +64,7 @@ pub struct Catalog {
     tenant: Arc<Tenant>,
     users: HashTrieMapSync<UserId, Arc<User>>,
     emails: RedBlackTreeMapSync<Email, Arc<User>>,
-    groups: HashTrieMapSync<GroupId, Arc<Group>>,
+    pub(crate) groups: HashTrieMapSync<GroupId, Arc<Group>>,
     spaces: HashTrieMapSync<SpaceId, Arc<Space>>,
     slugs: RedBlackTreeMapSync<Slug, Arc<Space>>,
     shelves: HashTrieMapSync<SpaceId, Shelf>,
@@ -204,10 +206,10 @@ impl Catalog {
 
     /// Moves to a later revision, given the present state of all that changed on the way.
     pub fn advance(&mut self, revision: Revision, updates: Vec<Update>) {
+        self.revision = revision;
         // A name may have passed from one object to another, so all leave before any arrives.
         updates.iter().for_each(|update| self.remove(update));
         updates.into_iter().for_each(|update| self.insert(update));
-        self.revision = revision;
     }
 
     fn remove(&mut self, update: &Update) {
@@ -285,10 +287,11 @@ impl Catalog {
             shelf.trash.remove_mut(&document.id);
             return;
         }
+        shelf.changed = self.revision;
         shelf.live.remove_mut(&document.path);
         shelf.guarded.remove_mut(&document.id);
         if let Some(key) = document.live_text() {
-            shelf.open.remove(key.0);
+            Arc::make_mut(&mut shelf.open).remove(key.0);
         }
     }
 
@@ -302,12 +305,13 @@ impl Catalog {
             shelf.trash.insert_mut(document.id);
             return;
         }
+        shelf.changed = self.revision;
         shelf.live.insert_mut(document.path.clone(), document.clone());
         let Some(key) = document.live_text() else { return };
         if document.readers.is_some() || document.withheld {
             shelf.guarded.insert_mut(document.id, document.clone());
         } else {
-            shelf.open.insert(key.0);
+            Arc::make_mut(&mut shelf.open).insert(key.0);
         }
         self.texts.insert_mut(key, document);
     }

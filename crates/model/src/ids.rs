@@ -44,7 +44,10 @@ macro_rules! id_type {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                write!(f, concat!($prefix, "{}"), hex::encode(self.0))
+                let mut digits = [0; 24];
+                hex::encode_to_slice(self.0, &mut digits).map_err(|_| std::fmt::Error)?;
+                f.write_str($prefix)?;
+                f.write_str(str::from_utf8(&digits).map_err(|_| std::fmt::Error)?)
             }
         }
 

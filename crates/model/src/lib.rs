@@ -40,7 +40,8 @@ pub use ids::{
 pub use names::{DocumentPath, Email, Slug};
 pub use oauth::{Client, ClientId, ClientKind, Connection, Family, FamilyId, HOST_SCOPES};
 pub use policy::{
-    Access, Authorized, DocumentAction, Limits, SpaceAction, TenantAction, Verdict, View, groups_of,
+    Access, Authorized, DocumentAction, Limits, Memberships, Readable, SpaceAction, TenantAction, Verdict,
+    View, groups_of,
 };
 pub use space::{Grant, Role, Space};
 pub use text::{Block, BlockKind, Extracted, Fingerprint, Passage};

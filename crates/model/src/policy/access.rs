@@ -1,10 +1,10 @@
 //! One user's rights at one revision and one instant.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{DocumentAction, SpaceAction, TenantAction, Verdict, groups_of};
+use super::{DocumentAction, Memberships, SpaceAction, TenantAction, Verdict};
 use crate::{
     Catalog, Document, DocumentId, Error, Grant, GroupId, Result, Role, Space, SpaceId, Subject, TenantRole,
     Timestamp, Tool, User,
@@ -35,14 +35,31 @@ pub struct Access {
     pub(super) catalog: Arc<Catalog>,
     pub(super) user: Arc<User>,
     pub(super) limits: Limits,
-    groups: HashMap<GroupId, Option<GroupId>>,
-    now: Timestamp,
+    memberships: Arc<Memberships>,
+    pub(super) now: Timestamp,
 }
 
 impl Access {
     pub fn new(catalog: Arc<Catalog>, user: Arc<User>, limits: Limits, now: Timestamp) -> Self {
-        let groups = groups_of(&catalog, &user.groups);
-        Self { catalog, user, limits, groups, now }
+        Self::after(None, catalog, user, limits, now)
+    }
+
+    /// The same, without walking the user's groups if `earlier` is still true.
+    pub fn after(
+        earlier: Option<Arc<Memberships>>,
+        catalog: Arc<Catalog>,
+        user: Arc<User>,
+        limits: Limits,
+        now: Timestamp,
+    ) -> Self {
+        let memberships = earlier.filter(|earlier| earlier.are_those_of(&user, &catalog));
+        let memberships = memberships.unwrap_or_else(|| Arc::new(Memberships::of(user.clone(), &catalog)));
+        Self { catalog, user, limits, memberships, now }
+    }
+
+    /// For [`Access::after`].
+    pub fn memberships(&self) -> &Arc<Memberships> {
+        &self.memberships
     }
 
     /// The whole tenant, hidden parts included. What comes from here needs a verdict before it is shown.
@@ -59,13 +76,13 @@ impl Access {
     }
 
     pub fn groups(&self) -> impl Iterator<Item = GroupId> {
-        self.groups.keys().copied()
+        self.memberships.groups.keys().copied()
     }
 
     pub fn is_named_by(&self, subject: Subject) -> bool {
         match subject {
             Subject::Everyone => true,
-            Subject::Group(id) => self.groups.contains_key(&id),
+            Subject::Group(id) => self.memberships.groups.contains_key(&id),
             Subject::User(id) => id == self.user.id,
         }
     }
@@ -73,8 +90,9 @@ impl Access {
     /// The groups that lead from the user to a subject, innermost first.
     pub fn chain_to(&self, subject: Subject) -> Vec<GroupId> {
         let Subject::Group(outermost) = subject else { return Vec::new() };
-        let start = self.groups.contains_key(&outermost).then_some(outermost);
-        let mut chain: Vec<_> = std::iter::successors(start, |id| *self.groups.get(id)?).collect();
+        let start = self.memberships.groups.contains_key(&outermost).then_some(outermost);
+        let mut chain: Vec<_> =
+            std::iter::successors(start, |id| *self.memberships.groups.get(id)?).collect();
         chain.reverse();
         chain
     }
@@ -224,7 +242,7 @@ impl Access {
     pub fn is_in_any(&self, groups: &BTreeSet<GroupId>) -> bool {
         self.user.active
             && self.limits.spaces.is_none()
-            && groups.iter().any(|id| self.groups.contains_key(id))
+            && groups.iter().any(|id| self.memberships.groups.contains_key(id))
     }
 
     /// Finds a tool of an upstream. No role stands in for its groups.

@@ -2,8 +2,29 @@
 
 use std::collections::VecDeque;
 use std::collections::hash_map::{Entry, HashMap};
+use std::sync::Arc;
 
-use crate::{Catalog, GroupId};
+use rpds::HashTrieMapSync;
+
+use crate::{Catalog, Group, GroupId, User};
+
+/// A user with every group that they are in. There may be thousands, so this can outlive a call.
+pub struct Memberships {
+    pub(super) user: Arc<User>,
+    pub(super) groups: HashMap<GroupId, Option<GroupId>>,
+    /// The groups as they were. While this is held, any change to them makes a new map.
+    among: HashTrieMapSync<GroupId, Arc<Group>>,
+}
+
+impl Memberships {
+    pub(super) fn of(user: Arc<User>, catalog: &Catalog) -> Self {
+        Self { groups: groups_of(catalog, &user.groups), user, among: catalog.groups.clone() }
+    }
+
+    pub(super) fn are_those_of(&self, user: &Arc<User>, catalog: &Catalog) -> bool {
+        Arc::ptr_eq(&self.user, user) && self.among.ptr_eq(&catalog.groups)
+    }
+}
 
 /// Every group reached from `direct`, each with the group below it on a shortest way there.
 pub fn groups_of(catalog: &Catalog, direct: &[GroupId]) -> HashMap<GroupId, Option<GroupId>> {

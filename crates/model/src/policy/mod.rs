@@ -9,9 +9,11 @@
 mod access;
 mod actions;
 mod groups;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use access::{Access, Authorized, Limits};
 pub use actions::{DocumentAction, SpaceAction, TenantAction, Verdict};
-pub use groups::groups_of;
-pub use view::View;
+pub use groups::{Memberships, groups_of};
+pub use view::{Readable, View};

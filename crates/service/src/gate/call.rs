@@ -71,7 +71,7 @@ impl Call {
     }
 
     pub(crate) fn view(&self) -> View {
-        self.caller.tenant.view(&self.caller.access, self.now)
+        self.caller.tenant.rights.view(&self.caller.access)
     }
 
     pub(crate) fn csrf_token(&self) -> Option<String> {
@@ -121,7 +121,8 @@ impl Call {
         let credential = edit.db().credential(self.tenant, self.credential().id).await?;
         let credential = credential.ok_or_else(invalid_credential)?;
         let catalog = self.caller.tenant.catalog_at(edit.base()).await?;
-        self.caller.access = Arc::new(access_of(&credential, catalog, self.origin.channel, self.now)?);
+        self.caller.access =
+            Arc::new(access_of(&credential, self.state(), catalog, self.origin.channel, self.now)?);
         if credential.kind == CredentialKind::Connection {
             // Consenting again may have taken something away since the token was checked.
             let held = Arc::make_mut(&mut self.caller.credential);
@@ -138,8 +139,12 @@ impl Call {
         self.visit.commit(edit).await?;
         let catalog = self.caller.tenant.catalog_at(revision).await?;
         let user = catalog.user(self.user().id).cloned().unwrap_or_else(|| self.user());
-        self.caller.access =
-            Arc::new(Access::new(catalog, user, self.caller.access.limits().clone(), self.now));
+        self.caller.access = Arc::new(self.state().rights.access(
+            catalog,
+            user,
+            self.caller.access.limits().clone(),
+            self.now,
+        ));
         Ok(())
     }
 }

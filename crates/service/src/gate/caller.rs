@@ -38,6 +38,7 @@ pub(super) fn invalid_credential() -> Error {
 /// The user's rights now, cut down by the credential.
 pub(super) fn access_of(
     credential: &Credential,
+    tenant: &TenantState,
     catalog: Arc<Catalog>,
     channel: Channel,
     now: Timestamp,
@@ -47,7 +48,7 @@ pub(super) fn access_of(
     let provisions = channel == Channel::Scim && scim::is_directory_key(credential, &user);
     let spaces = credential.spaces.clone().filter(|_| !provisions);
     let limits = Limits { spaces, assistant: credential.serves_assistant(channel) };
-    Ok(Access::new(catalog, user, limits, now))
+    Ok(tenant.rights.access(catalog, user, limits, now))
 }
 
 impl Visit {
@@ -65,7 +66,7 @@ impl Visit {
             }
             _ => return Err(unauthenticated("no credential: send `Authorization: Bearer KEY`, or sign in")),
         };
-        let access = access_of(&credential, catalog, self.origin.channel, self.now)?;
+        let access = access_of(&credential, &tenant, catalog, self.origin.channel, self.now)?;
         self.note_use(&credential);
         Ok(Caller { tenant, credential: Arc::new(credential), access: Arc::new(access), proof, checked })
     }
@@ -76,7 +77,7 @@ impl Visit {
         secret: &Secret,
         kind: CredentialKind,
     ) -> Result<(Credential, Arc<TenantState>, Arc<Catalog>)> {
-        let found = self.service.store.read().await?.credential_by_hash(secret.hash()).await?;
+        let found = self.service.store.glance().await?.credential_by_hash(secret.hash()).await?;
         let (credential, progress) = found.ok_or_else(invalid_credential)?;
         self.attribute(&credential);
         self.now = self.service.now();

@@ -3,12 +3,13 @@
 mod glossary;
 mod indexer;
 mod meanings;
+mod rights;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lantai_model::{Access, Catalog, Limits, Result, Revision, TenantId, Timestamp, UserId, View};
+use lantai_model::{Catalog, Result, Revision, TenantId};
 use lantai_store::Store;
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
@@ -16,10 +17,10 @@ use tokio::sync::OnceCell;
 use self::glossary::CachedGlossary;
 use self::indexer::Indexer;
 pub(crate) use self::meanings::{Meanings, Waiting};
+use self::rights::Rights;
 use crate::Service;
 
 const IDLE_LIFETIME: Duration = Duration::from_secs(30 * 60);
-const MAX_VIEWS: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct Tenants(Mutex<HashMap<TenantId, Slot>>);
@@ -53,7 +54,7 @@ pub(crate) struct TenantState {
     catalog: Mutex<Arc<Catalog>>,
     /// Held while the catalog catches up, so that a change is read once however many calls notice it.
     catching_up: tokio::sync::Mutex<()>,
-    views: Mutex<HashMap<(UserId, Limits), View>>,
+    pub rights: Rights,
 }
 
 impl Service {
@@ -80,7 +81,7 @@ impl Service {
             store: self.store.clone(),
             catalog: Mutex::new(Arc::new(catalog)),
             catching_up: tokio::sync::Mutex::default(),
-            views: Mutex::default(),
+            rights: Rights::default(),
         });
         self.tasks.spawn(indexer::run(self.clone(), state.clone()));
         Ok(state)
@@ -103,8 +104,6 @@ impl TenantState {
         let catalog = Arc::new(catalog);
         self.indexer.aim_at(progress.text_revision);
         *self.catalog.lock() = catalog.clone();
-        // Out-of-date views would keep old catalogs alive.
-        self.views.lock().clear();
         Ok(catalog)
     }
 
@@ -112,19 +111,5 @@ impl TenantState {
     pub async fn latest_catalog(&self) -> Result<Arc<Catalog>> {
         let progress = self.store.read().await?.progress(self.id).await?;
         self.catalog_at(progress.revision).await
-    }
-
-    pub fn view(&self, access: &Access, now: Timestamp) -> View {
-        let key = (access.user().id, access.limits().clone());
-        let cached = self.views.lock().get(&key).cloned();
-        cached.filter(|view| view.holds_at(access.catalog().revision(), now)).unwrap_or_else(|| {
-            let view = access.view();
-            let mut views = self.views.lock();
-            if views.len() >= MAX_VIEWS {
-                views.clear();
-            }
-            views.insert(key, view.clone());
-            view
-        })
     }
 }
