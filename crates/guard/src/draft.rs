@@ -7,7 +7,7 @@ use lantai_model::Block;
 use crate::edit::{self, Edit};
 use crate::finding::{Finding, Hit, Rules, fingerprint, marker};
 use crate::pattern::Slices;
-use crate::{fold, invisible, markup, personal, secrets};
+use crate::{fold, invisible, markup, personal, secrets, sieve};
 
 /// One pass can uncover work for another: `!` before a marker begins an image. So the passes repeat until
 /// nothing changes, which for clean text is at once and otherwise nearly always in the second round.
@@ -36,18 +36,25 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn scrub(text: impl Into<Cow<'a, str>>, blocks: Vec<Block>, rules: &Rules, masking: Masking) -> Self {
         let mut draft = Self { text: text.into(), blocks, findings: Vec::new() };
+        if draft.blocks.is_empty() && sieve::needs_nothing(&draft.text, masking) {
+            return draft;
+        }
         for _ in 0..MOST_ROUNDS {
-            let changed = draft.drop_invisible()
-                | draft.drop_hidden(rules, masking)
-                | draft.apply(markup::remote_loads(&draft.text))
-                | draft.redact(rules, masking)
-                // Last, since a tag or an attribute may be what labels a secret.
-                | draft.apply(markup::sanitise(&draft.text, &draft.blocks));
-            if !changed {
+            if !draft.run_passes(rules, masking) {
                 break;
             }
         }
         draft
+    }
+
+    /// Gives whether anything changed. A new pass needs its sign in the sieve.
+    pub fn run_passes(&mut self, rules: &Rules, masking: Masking) -> bool {
+        self.drop_invisible()
+            | self.drop_hidden(rules, masking)
+            | self.apply(markup::remote_loads(&self.text))
+            | self.redact(rules, masking)
+            // Last, since a tag or an attribute may be what labels a secret.
+            | self.apply(markup::sanitise(&self.text, &self.blocks))
     }
 
     /// What would be replaced in a text that is not kept.

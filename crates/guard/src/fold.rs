@@ -11,7 +11,14 @@ static FOLDABLE: Pattern = Pattern::new(
     r"[０-９Ａ-Ｚａ-ｚ＋－＿＠＝／．][０-９Ａ-Ｚａ-ｚ！-＇＊＋－．／：＝？＠＾＿～]*|\\[_*|#\[\]~!.+-]|[\u{a0}\u{2007}\u{202f}\u{3000}\u{2010}\u{2011}]",
 );
 
+pub fn sign() -> &'static str {
+    FOLDABLE.source()
+}
+
 pub fn fold(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains('\\') {
+        return Cow::Borrowed(text);
+    }
     edit::apply(text, edits(text), std::iter::empty()).map_or(Cow::Borrowed(text), Cow::Owned)
 }
 

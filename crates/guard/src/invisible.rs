@@ -8,6 +8,10 @@ static INVISIBLE: Pattern = Pattern::new(
     r"\x1b\[[0-9;]*m|[\p{Cc}\p{Default_Ignorable_Code_Point}\u{2028}\u{2029}\u{fff9}-\u{fffb}--\n\t]",
 );
 
+pub fn sign() -> &'static str {
+    INVISIBLE.source()
+}
+
 pub fn edits(text: &str) -> impl Iterator<Item = Edit> {
     INVISIBLE.find_iter(text).filter_map(|found| {
         let (before, after) = (text.before(found.start()), text.after(found.end()));

@@ -17,6 +17,7 @@ mod pattern;
 mod personal;
 mod scrubbed;
 mod secrets;
+mod sieve;
 mod writer;
 
 pub use document::{Guarded, guard_document, is_instruction_like};

@@ -16,6 +16,10 @@ impl Pattern {
         Self { source, compiled: OnceLock::new() }
     }
 
+    pub fn source(&self) -> &'static str {
+        self.source
+    }
+
     /// Where the pattern's first match ends: for one that starts with `^`, how much it consumes.
     pub fn end(&self, text: &str) -> Option<usize> {
         self.find(text).map(|found| found.end())
@@ -31,13 +35,14 @@ impl Pattern {
 impl std::ops::Deref for Pattern {
     type Target = Regex;
 
-    #[expect(clippy::expect_used, reason = "the sources are constants, which the tests compile")]
     fn deref(&self) -> &Regex {
-        self.compiled.get_or_init(|| {
-            Regex::new(&self.source.replace(r"\b", r"(?-u:\b)").replace(r"\d", "[0-9]"))
-                .expect("a valid pattern")
-        })
+        self.compiled.get_or_init(|| compile(self.source))
     }
+}
+
+#[expect(clippy::expect_used, reason = "the sources are constants, which the tests compile")]
+pub fn compile(source: &str) -> Regex {
+    Regex::new(&source.replace(r"\b", r"(?-u:\b)").replace(r"\d", "[0-9]")).expect("a valid pattern")
 }
 
 /// Offsets outside the text, or inside a character, give less text rather than a panic.

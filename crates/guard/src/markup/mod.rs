@@ -12,6 +12,9 @@ pub use sanitise::sanitise;
 
 use crate::edit::Edit;
 
+/// An image or a tag. The other passes here leave a lone string alone.
+pub const SIGN_OF_LOADS: &str = r"!\[|<[A-Za-z]";
+
 /// Edits after which no renderer fetches anything from another host.
 pub fn remote_loads(text: &str) -> Vec<Edit> {
     let mut edits = images::disarm(text);

@@ -46,6 +46,10 @@ static KIND_OF_PASS: Pattern = Pattern::new(
     r"\b(?i-u:first|second|third|final|last|next|single|boarding|day|season|visitor|parking|render|compiler|tests?) $",
 );
 
+pub fn sign() -> &'static str {
+    WORD.source()
+}
+
 pub fn any(text: &str) -> bool {
     WORD.is_match(text)
 }

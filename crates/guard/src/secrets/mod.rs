@@ -17,6 +17,11 @@ use self::values::Tie;
 use crate::finding::{Hit, ends_in_marker};
 use crate::pattern::Slices;
 
+/// For the sieve: [`find`] finds nothing where none of these patterns matches.
+pub fn signs() -> impl Iterator<Item = String> {
+    [private_keys::SIGN, labels::sign()].map(String::from).into_iter().chain(shapes::signs())
+}
+
 /// The most specific rules come first. Hits may overlap.
 pub fn find(text: &str) -> Vec<Hit> {
     let mut hits = Vec::new();

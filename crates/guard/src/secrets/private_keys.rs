@@ -24,6 +24,8 @@ static PUTTY: Pattern = Pattern::new(
 /// goes with the key, a page's footer included.
 const LONGEST_KEY: usize = 32 * 1024;
 
+pub const SIGN: &str = "Private-Lines|PRIVATE KEY";
+
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let mut found = |range| hits.push(Hit::secret("private_key", range));
     if text.contains("Private-Lines") {

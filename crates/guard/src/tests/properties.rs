@@ -3,7 +3,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::{FindingClass, Scrubbed};
+use crate::draft::{Draft, Masking};
+use crate::{FindingClass, Scrubbed, sieve};
 
 /// Pieces of everything that the passes look for, with any characters between them.
 fn tangle() -> impl Strategy<Value = String> {
@@ -12,6 +13,15 @@ fn tangle() -> impl Strategy<Value = String> {
     let pieces: Vec<_> = pieces.split('§').map(str::to_owned).chain([github_token()]).collect();
     let piece = prop_oneof![9 => select(pieces), 1 => any::<char>().prop_map(String::from)];
     prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
+}
+
+/// Few enough pieces that many have no sign, among them those of the rules with the vaguest cues.
+fn near_miss() -> impl Strategy<Value = String> {
+    let pieces = "log in with §账号§mei§/§Plum7tree§ §.§:§<§img src=//x>§!§[a](//x)§\\§_§pass§word§ａ§\u{200b}§M§SK§123456789§AA§abc8Q~§a@b.cn§1380§0138000§ghp";
+    let runs = [(HEX, 32), (ALPHANUMERIC, 6), (ALPHANUMERIC, 16), (ALPHANUMERIC, 35)]
+        .map(|(alphabet, length)| random(alphabet, length, 3));
+    let pieces: Vec<_> = pieces.split('§').map(str::to_owned).chain(runs).collect();
+    prop::collection::vec(select(pieces), 0..6).prop_map(|pieces| pieces.concat())
 }
 
 proptest! {
@@ -25,6 +35,16 @@ proptest! {
         prop_assert_eq!(Scrubbed::masked(&masked), masked);
         let document = guarded(&text);
         prop_assert_eq!(&*Scrubbed::new(document.text()), document.text());
+    }
+
+    #[test]
+    fn what_the_sieve_lets_by_no_pass_would_change(texts in prop::collection::vec(prop_oneof![1 => tangle(), 9 => near_miss()], 20)) {
+        for masking in [Masking::Nothing, Masking::Numbers, Masking::NumbersAndEmail] {
+            for text in texts.iter().filter(|text| sieve::needs_nothing(text, masking)) {
+                let mut draft = Draft { text: text.into(), blocks: Vec::new(), findings: Vec::new() };
+                prop_assert!(!draft.run_passes(&Rules::default(), masking), "{text:?}");
+            }
+        }
     }
 
     #[test]
