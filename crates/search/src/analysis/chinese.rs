@@ -22,6 +22,11 @@ static SIMPLIFIED: LazyLock<Vec<char>> = LazyLock::new(|| {
     COMMON_HAN.zip(converted.lines()).map(|(char, line)| line.chars().next().unwrap_or(char)).collect()
 });
 
+/// These have no case, and neither decompose nor combine.
+pub(super) fn is_common_han(char: char) -> bool {
+    COMMON_HAN.contains(&char)
+}
+
 pub(super) fn is_han(char: char) -> bool {
     COMMON_HAN.contains(&char) || matches!(char, '〇' | '々' | '\u{20000}'..='\u{323af}')
 }

@@ -17,28 +17,36 @@ pub(super) struct Letter {
 }
 
 pub(super) fn fold(text: &str) -> Vec<Letter> {
-    let mut letters = Vec::with_capacity(text.len());
-    let mut resume = 0;
-    for (start, char) in text.char_indices() {
-        let span = start..start + char.len_utf8();
-        if start < resume {
-            continue;
-        }
-        if char == '['
-            && let Some(length) = text.get(start..).and_then(marker::length_at_start)
-        {
-            resume = start + length;
-            letters.push(Letter { char: REDACTED, span: start..resume });
+    let (mut letters, mut read) = (Vec::with_capacity(text.len()), 0);
+    while read < text.len() {
+        read = fold_to_space(text, read, &mut letters);
+    }
+    letters
+}
+
+/// Appends the letters from `from` up to the next white space after it, and gives the offset of that.
+pub(super) fn fold_to_space(text: &str, from: usize, letters: &mut Vec<Letter>) -> usize {
+    let mut start = from;
+    while let Some(rest) = text.get(start..)
+        && let Some(char) = rest.chars().next().filter(|char| start == from || !char.is_ascii_whitespace())
+    {
+        let marker = (char == '[').then(|| marker::length_at_start(rest)).flatten();
+        let span = start..start + marker.unwrap_or(char.len_utf8());
+        start = span.end;
+        if marker.is_some() {
+            letters.push(Letter { char: REDACTED, span });
         } else if char.is_ascii() || char == '™' {
             // Decomposed, the trade mark sign would become part of the name before it.
             letters.push(Letter { char: char.to_ascii_lowercase(), span });
+        } else if chinese::is_common_han(char) {
+            letters.push(Letter { char: chinese::simplify(char), span });
         } else {
             decompose_compatible(char, |part| {
-                part.to_lowercase().for_each(|lower| push_folded(&mut letters, lower, &span));
+                part.to_lowercase().for_each(|lower| push_folded(letters, lower, &span));
             });
         }
     }
-    letters
+    start
 }
 
 fn push_folded(letters: &mut Vec<Letter>, char: char, span: &Range<usize>) {

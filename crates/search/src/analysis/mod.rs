@@ -9,13 +9,15 @@
 
 mod chinese;
 mod fold;
+mod plain;
 mod words;
 
 use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use self::fold::{Letter, REDACTED, fold};
+use self::fold::{Letter, REDACTED, fold, fold_to_space};
+use self::plain::Plain;
 pub(crate) use self::words::english_stem;
 
 /// Longer terms, which are encoded data rather than words, match by their start.
@@ -35,9 +37,9 @@ pub(crate) enum Kind {
     Identifier,
 }
 
-#[derive(Debug)]
-pub(crate) struct Token {
-    pub(crate) term: String,
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Token<Term = String> {
+    pub(crate) term: Term,
     pub(crate) kind: Kind,
     pub(crate) is_stop_word: bool,
     /// Never less than that of the token before.
@@ -45,30 +47,51 @@ pub(crate) struct Token {
     pub(crate) span: Range<usize>,
 }
 
-impl Token {
+impl<Term> Token<Term> {
     pub(crate) fn is_unit(&self) -> bool {
         matches!(self.kind, Kind::Word | Kind::Character)
     }
 }
 
-pub(crate) fn analyze(text: &str) -> Vec<Token> {
-    let letters = fold(text);
-    let mut tokens = Tokens::default();
-    let mut rest = letters.as_slice();
-    while let Some(first) = rest.first() {
-        let class = Class::of(first.char);
-        let length = match class {
-            Class::Spaced => tokens.add_chain(rest),
-            _ if starts_with(rest, ".net") && word_length(after(rest, 1)) == 3 => tokens.add_chain(rest),
-            Class::Han | Class::Unspaced => tokens.add_characters(leading(rest, class), class),
-            Class::Other => {
-                tokens.skip(first.char);
-                1
-            }
-        };
-        rest = after(rest, length);
+impl Token<&str> {
+    fn into_owned(self) -> Token {
+        let Self { term, kind, is_stop_word, position, span } = self;
+        Token { term: term.to_owned(), kind, is_stop_word, position, span }
     }
-    tokens.list
+}
+
+pub(crate) fn analyze(text: &str) -> Vec<Token> {
+    analyze_for(text, |_| true)
+}
+
+/// The tokens whose terms begin with a wanted byte. The others are not even stemmed.
+pub(crate) fn analyze_for(text: &str, wants: impl Fn(u8) -> bool) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    scan(text, wants, |token| tokens.push(token.into_owned()));
+    tokens
+}
+
+/// The same, one token at a time.
+pub(crate) fn scan(text: &str, wants: impl Fn(u8) -> bool, take: impl FnMut(Token<&str>)) {
+    let mut tokens = Tokens::new(wants, take);
+    let (mut letters, mut read) = (Vec::new(), 0);
+    while let Some(rest) = text.get(read..).filter(|rest| !rest.is_empty()) {
+        match Plain::at_start_of(rest) {
+            Some(Plain::Word(word)) => {
+                tokens.add_plain_word(word, read..read + word.len());
+                read += word.len();
+            }
+            Some(Plain::Sign(sign)) => {
+                tokens.skip(sign);
+                read += 1;
+            }
+            None => {
+                letters.clear();
+                read = fold_to_space(text, read, &mut letters);
+                tokens.add_letters(&letters);
+            }
+        }
+    }
 }
 
 /// One term for a whole title, which ignores spacing and punctuation but not word endings.
@@ -118,17 +141,61 @@ impl Class {
     }
 }
 
-#[derive(Default)]
-struct Tokens {
-    list: Vec<Token>,
+struct Tokens<Wants, Take> {
+    wants: Wants,
+    take: Take,
+    /// That of the token in hand.
+    term: String,
     position: u32,
     after_character: bool,
     clause_ended: bool,
 }
 
-impl Tokens {
-    fn push(&mut self, kind: Kind, mut term: String, letters: &[Letter]) {
+impl<Wants: Fn(u8) -> bool, Take: FnMut(Token<&str>)> Tokens<Wants, Take> {
+    fn new(wants: Wants, take: Take) -> Self {
+        Self { wants, take, term: String::new(), position: 0, after_character: false, clause_ended: false }
+    }
+
+    fn add_letters(&mut self, mut rest: &[Letter]) {
+        while let Some(first) = rest.first() {
+            let class = Class::of(first.char);
+            let length = match class {
+                Class::Spaced => self.add_chain(rest),
+                _ if starts_with(rest, ".net") && word_length(after(rest, 1)) == 3 => self.add_chain(rest),
+                Class::Han | Class::Unspaced => self.add_characters(leading(rest, class), class),
+                Class::Other => {
+                    self.skip(first.char);
+                    1
+                }
+            };
+            rest = after(rest, length);
+        }
+    }
+
+    fn add_plain_word(&mut self, word: &str, span: Range<usize>) {
+        self.advance(Kind::Word);
+        if word.bytes().next().is_some_and(|first| (self.wants)(first.to_ascii_lowercase())) {
+            word.clone_into(&mut self.term);
+            self.term.make_ascii_lowercase();
+            self.hand_over(Kind::Word, span);
+        }
+    }
+
+    fn push(&mut self, kind: Kind, letters: &[Letter]) {
         let (Some(first), Some(last)) = (letters.first(), letters.last()) else { return };
+        self.advance(kind);
+        self.term.clear();
+        match kind {
+            Kind::Identifier => self.term.extend(std::iter::once('=').chain(spell_joined(letters))),
+            Kind::Pair => self.term.extend(spell_joined(letters)),
+            _ => self.term.extend(spell(letters)),
+        }
+        if self.term.bytes().next().is_some_and(&self.wants) {
+            self.hand_over(kind, first.span.start..last.span.end);
+        }
+    }
+
+    fn advance(&mut self, kind: Kind) {
         if matches!(kind, Kind::Word | Kind::Character) {
             // 北京，大学 is not the phrase 北京大学. Between spaced words, punctuation does not count.
             let gap = self.clause_ended && self.after_character && kind == Kind::Character;
@@ -136,15 +203,17 @@ impl Tokens {
             self.after_character = kind == Kind::Character;
             self.clause_ended = false;
         }
-        if term.len() > MAX_TERM_CHARS {
-            term = term.chars().take(MAX_TERM_CHARS).collect();
+    }
+
+    fn hand_over(&mut self, kind: Kind, span: Range<usize>) {
+        if self.term.len() > MAX_TERM_CHARS {
+            self.term = self.term.chars().take(MAX_TERM_CHARS).collect();
         }
-        let is_stop_word = words::is_stop_word(&term);
+        let is_stop_word = words::is_stop_word(&self.term);
         if matches!(kind, Kind::Word | Kind::Part | Kind::Pair) {
-            term = words::stem(term);
+            words::stem(&mut self.term);
         }
-        let span = first.span.start..last.span.end;
-        self.list.push(Token { term, kind, is_stop_word, position: self.position, span });
+        (self.take)(Token { term: self.term.as_str(), kind, is_stop_word, position: self.position, span });
     }
 
     fn skip(&mut self, char: char) {
@@ -154,14 +223,16 @@ impl Tokens {
 
     fn add_characters(&mut self, run: &[Letter], class: Class) -> usize {
         for letter in run.chunks(1) {
-            self.push(Kind::Character, spell(letter), letter);
+            self.push(Kind::Character, letter);
         }
         let clusters: Vec<_> = match class {
-            Class::Han => chinese::words(&spell(run)).filter_map(|word| run.get(word)).collect(),
+            Class::Han => {
+                chinese::words(&String::from_iter(spell(run))).filter_map(|word| run.get(word)).collect()
+            }
             _ => run.windows(2).collect(),
         };
         for cluster in clusters {
-            self.push(Kind::Cluster, spell(cluster), cluster);
+            self.push(Kind::Cluster, cluster);
         }
         run.len()
     }
@@ -175,7 +246,7 @@ impl Tokens {
             let dot_net = start > 0 && end - start == 3 && starts_with(after(letters, start - 1), ".net");
             self.add_word(letters.get(start - usize::from(dot_net)..end).unwrap_or_default());
             if let Some(pair) = previous.and_then(|previous| letters.get(previous..end)) {
-                self.push(Kind::Pair, spell_joined(pair), pair);
+                self.push(Kind::Pair, pair);
             }
             match after(letters, end) {
                 [joiner, next, ..]
@@ -190,19 +261,19 @@ impl Tokens {
         let chain = letters.get(first..end).unwrap_or_default();
         let is_prose = chain.iter().all(|letter| letter.char.is_alphabetic() || letter.char == '-');
         if !is_prose && !chain.iter().all(|letter| letter.char.is_ascii_digit()) {
-            self.push(Kind::Identifier, format!("={}", spell_joined(chain)), chain);
+            self.push(Kind::Identifier, chain);
         }
         let possessive = starts_with(after(letters, end), "'s") && word_length(after(letters, end + 1)) == 1;
         end + if possessive { 2 } else { 0 }
     }
 
     fn add_word(&mut self, word: &[Letter]) {
-        self.push(Kind::Word, spell(word), word);
+        self.push(Kind::Word, word);
         let parts = || word.chunk_by(|a, b| a.char.is_ascii_digit() == b.char.is_ascii_digit());
         // More changes than that between letters and digits make a hash, whose parts mean nothing.
         if (2..=3).contains(&parts().count()) {
             for part in parts().filter(|part| part.len() > 1) {
-                self.push(Kind::Part, spell(part), part);
+                self.push(Kind::Part, part);
             }
         }
     }
@@ -240,14 +311,13 @@ fn starts_with(letters: &[Letter], ascii: &str) -> bool {
     letters.iter().take(ascii.len()).map(|letter| letter.char).eq(ascii.chars())
 }
 
-fn spell(letters: &[Letter]) -> String {
-    letters.iter().map(|letter| letter.char).collect()
+fn spell(letters: &[Letter]) -> impl Iterator<Item = char> {
+    letters.iter().map(|letter| letter.char)
 }
 
 /// Leaves out the hyphens that people do, which is all but those between digits.
-fn spell_joined(letters: &[Letter]) -> String {
+fn spell_joined(letters: &[Letter]) -> impl Iterator<Item = char> {
     let is_digit = |index: usize| letters.get(index).is_some_and(|letter| letter.char.is_ascii_digit());
-    let kept = |index: usize| is_digit(index.wrapping_sub(1)) && is_digit(index + 1);
-    let chars = letters.iter().map(|letter| letter.char).enumerate();
-    chars.filter(|&(index, char)| char != '-' || kept(index)).map(|(_, char)| char).collect()
+    let kept = move |index: usize| is_digit(index.wrapping_sub(1)) && is_digit(index + 1);
+    spell(letters).enumerate().filter(move |&(index, char)| char != '-' || kept(index)).map(|(_, char)| char)
 }

@@ -8,19 +8,20 @@ use quick_cache::sync::Cache;
 /// A few thousand words make up most of any text, and stemming one costs several look-ups.
 static STEMS: LazyLock<Cache<String, String>> = LazyLock::new(|| Cache::new(16_384));
 
-pub(super) fn stem(word: String) -> String {
+pub(super) fn stem(word: &mut String) {
     let algorithm = if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         Algorithm::English
     } else if word.chars().all(|char| matches!(char, 'а'..='я')) {
         Algorithm::Russian
     } else {
-        return word;
+        return;
     };
-    STEMS.get(&word).unwrap_or_else(|| {
-        let stem = Stemmer::new(algorithm).stem(&word).into_owned();
-        STEMS.insert(word, stem.clone());
+    let stem = STEMS.get(word.as_str()).unwrap_or_else(|| {
+        let stem = Stemmer::new(algorithm).stem(word).into_owned();
+        STEMS.insert(word.clone(), stem.clone());
         stem
-    })
+    });
+    word.clone_from(&stem);
 }
 
 /// For guesses, which would only crowd the cache.

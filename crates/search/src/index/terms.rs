@@ -5,7 +5,7 @@
 
 use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 
-use crate::analysis::analyze;
+use crate::analysis::scan;
 
 #[derive(Default)]
 pub(crate) struct Terms {
@@ -17,12 +17,17 @@ pub(crate) struct Terms {
 impl Terms {
     pub(super) fn add_text(&mut self, text: &str) {
         let mut position = 0;
-        for token in analyze(text) {
-            self.encoded.extend((position..token.position).map(|_| '\n'));
-            position = token.position;
-            self.add_term(&token.term);
-            self.length += u32::from(token.is_unit() && !token.is_stop_word);
-        }
+        self.encoded.reserve(text.len() * 3 / 2);
+        scan(
+            text,
+            |_| true,
+            |token| {
+                self.encoded.extend((position..token.position).map(|_| '\n'));
+                position = token.position;
+                self.add_term(token.term);
+                self.length += u32::from(token.is_unit() && !token.is_stop_word);
+            },
+        );
         // No phrase runs from one text into the next.
         self.encoded.push_str("\n\n");
     }
@@ -51,11 +56,12 @@ impl Tokenizer for Decoder {
 
 impl TokenStream for Decoded<'_> {
     fn advance(&mut self) -> bool {
-        let Some((entry, rest)) = self.rest.split_once(' ') else { return false };
-        let term = entry.trim_start_matches('\n');
-        self.rest = rest;
-        self.token.position += entry.len() - term.len();
-        term.clone_into(&mut self.token.text);
+        // Terms are too short for a search of the standard library's to pay.
+        let Some(end) = self.rest.bytes().position(|byte| byte == b' ') else { return false };
+        let start = self.rest.bytes().take_while(|&byte| byte == b'\n').count();
+        self.rest.get(start..end).unwrap_or_default().clone_into(&mut self.token.text);
+        self.rest = self.rest.get(end + 1..).unwrap_or_default();
+        self.token.position += start;
         true
     }
 
