@@ -3,13 +3,19 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use tantivy::{Index, IndexSettings};
+use tantivy::directory::FileSlice;
+use tantivy::index::SegmentComponent;
+use tantivy::store::{Compressor, StoreReader};
+use tantivy::{HasLen, Index, IndexSettings, TantivyError};
 
 use super::schema::{FIELDS, FORMAT};
 use super::terms::Decoder;
 use crate::{Error, Result};
 
 const LOCK: &str = "writer.lock";
+/// A mapped file of passages grows resident by 64 KB for each one read, while an open one takes a descriptor.
+/// So the few large ones are read, and the many small ones mapped.
+const LARGEST_MAPPED: usize = 2 << 20;
 
 pub(super) struct Folder(PathBuf);
 
@@ -49,6 +55,15 @@ impl Folder {
         Ok(index)
     }
 
+    pub(super) fn passages_of(&self, segment: &tantivy::Segment) -> Result<StoreReader> {
+        let mut file = segment.open_read(SegmentComponent::Store).map_err(TantivyError::from)?;
+        if file.len() > LARGEST_MAPPED {
+            let path = self.0.join(segment.relative_path(SegmentComponent::Store));
+            file = FileSlice::open(&path)?.slice_to(file.len());
+        }
+        Ok(StoreReader::open(file, 0)?)
+    }
+
     /// Replaces whatever is there with an empty index.
     pub(super) fn reset(&self, _: &Lock, cause: &Error) -> Result<()> {
         let mut files = fs::read_dir(&self.0)?.collect::<Result<Vec<_>, _>>()?;
@@ -57,8 +72,14 @@ impl Folder {
             tracing::warn!(%cause, "rebuilding a search index");
         }
         files.iter().try_for_each(|file| fs::remove_file(file.path()))?;
-        let settings =
-            IndexSettings { docstore_compress_dedicated_thread: false, ..IndexSettings::default() };
+        // A search reads up to thirty passages from as many places. Unpacking a block of 16 KB for each took
+        // longer than ranking.
+        let settings = IndexSettings {
+            docstore_compression: Compressor::None,
+            docstore_blocksize: 256,
+            docstore_compress_dedicated_thread: false,
+            ..IndexSettings::default()
+        };
         Index::builder().schema(FIELDS.schema.clone()).settings(settings).create_in_dir(&self.0)?;
         Ok(())
     }

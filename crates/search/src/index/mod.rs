@@ -41,7 +41,7 @@ impl TenantIndex {
         let folder = Folder::new(folder);
         let load = |folder: &Folder| -> Result<_> {
             let index = folder.open()?;
-            let snapshot = Snapshot::default().reloaded(&index)?;
+            let snapshot = Snapshot::default().reloaded(folder, &index)?;
             Ok((index, snapshot))
         };
         let deadline = Instant::now() + CREATION_WAIT;
@@ -105,7 +105,7 @@ impl Shared {
         if current.reflects(&index.load_metas()?) {
             return Ok(current.position);
         }
-        let next = Arc::new(current.reloaded(&index)?);
+        let next = Arc::new(current.reloaded(&self.folder, &index)?);
         *self.snapshot.write() = next.clone();
         Ok(next.position)
     }
@@ -125,16 +125,15 @@ impl Snapshot {
             && loaded.eq(commit.segments.iter().map(|meta| (meta.id(), meta.num_deleted_docs())))
     }
 
-    fn reloaded(&self, index: &Index) -> Result<Self> {
+    fn reloaded(&self, folder: &Folder, index: &Index) -> Result<Self> {
         // Keeps a writer from deleting files between their listing and their opening.
         let _lock = index.directory().acquire_lock(&META_LOCK).map_err(TantivyError::from)?;
         let commit = index.load_metas()?;
         let segments = commit.segments.iter().map(|meta| {
             match self.segments.iter().find(|segment| segment.id == meta.id()) {
                 Some(same) if same.deleted_rows == meta.num_deleted_docs() => Ok(same.clone()),
-                earlier => {
-                    Segment::open(&index.segment(meta.clone()), earlier.map(Arc::as_ref)).map(Arc::new)
-                }
+                earlier => Segment::open(folder, &index.segment(meta.clone()), earlier.map(Arc::as_ref))
+                    .map(Arc::new),
             }
         });
         Ok(Self { position: position_of(&commit)?, segments: segments.collect::<Result<_>>()? })

@@ -15,7 +15,7 @@ use super::terms::Terms;
 use crate::analysis::{Kind, analyze, title_term};
 
 /// Names the layout and the analysis. It is part of the schema, and an index with another is rebuilt.
-pub(super) const FORMAT: &str = "lantai-1";
+pub(super) const FORMAT: &str = "lantai-2";
 
 pub(super) const KEY: &str = "key";
 pub(super) const IS_HEAD: &str = "is_head";

@@ -8,6 +8,7 @@ use tantivy::index::SegmentId;
 use tantivy::store::StoreReader;
 use tantivy::{InvertedIndexReader, SegmentReader};
 
+use super::folder::Folder;
 use super::schema::{FIELDS, IS_HEAD, KEY, LENGTH};
 use crate::{Error, Result};
 
@@ -77,16 +78,16 @@ pub(crate) struct Segment {
     pub(crate) deleted: Arc<RoaringBitmap>,
     pub(crate) postings: Arc<InvertedIndexReader>,
     pub(super) deleted_rows: u32,
-    store: StoreReader,
+    store: Arc<StoreReader>,
 }
 
 impl Segment {
     /// `earlier` is the same segment with fewer deletions.
-    pub(super) fn open(segment: &tantivy::Segment, earlier: Option<&Self>) -> Result<Self> {
+    pub(super) fn open(folder: &Folder, segment: &tantivy::Segment, earlier: Option<&Self>) -> Result<Self> {
         let reader = SegmentReader::open(segment)?;
-        let layout = match earlier {
-            Some(earlier) => earlier.layout.clone(),
-            None => Arc::new(Layout::read(&reader)?),
+        let (layout, store) = match earlier {
+            Some(earlier) => (earlier.layout.clone(), earlier.store.clone()),
+            None => (Arc::new(Layout::read(&reader)?), Arc::new(folder.passages_of(segment)?)),
         };
         let places = layout.texts.iter().zip(0u32..);
         let deleted =
@@ -97,7 +98,7 @@ impl Segment {
             layout,
             postings: reader.inverted_index(FIELDS.terms)?,
             deleted_rows: reader.num_deleted_docs(),
-            store: reader.get_store_reader(2)?,
+            store,
         })
     }
 
