@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use lantai_model::Result;
+use lantai_model::{Error, Result};
 use lantai_service::ops::upstreams::ToolInfo;
 use lantai_service::ops::{
     CancelApproval, ConfirmAction, Fetch, ListApprovals, ListChanges, ListSpaces, PreviewAccessChange,
@@ -10,8 +10,8 @@ use lantai_service::ops::{
 };
 use lantai_service::{Call, Descriptor, Operation, Spec};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ElicitationCapability, ListToolsResult,
-    ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ElicitationCapability,
+    ListToolsResult, ToolAnnotations,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -199,8 +199,17 @@ pub(crate) async fn call(
     let response = if tool.effect == Effect::Confirms {
         confirm(visitor, request, modes).await
     } else {
-        let output = visitor.call(tool.operation, request.arguments.unwrap_or_default().into()).await;
-        output.map(|output| CallToolResult::structured(output).into())
+        let output =
+            visitor.call_for_json(tool.operation, request.arguments.unwrap_or_default().into()).await;
+        output.and_then(structured).map(Into::into)
     };
     Ok(response.unwrap_or_else(|error| tool_failure(&error).into()))
+}
+
+/// A result goes out twice, as data and as text. The text is the gate's own, rather than written again.
+fn structured(json: String) -> Result<CallToolResult> {
+    let data = serde_json::from_str(&json).map_err(Error::internal)?;
+    let mut result = CallToolResult::success(vec![ContentBlock::text(json)]);
+    result.structured_content = Some(data);
+    Ok(result)
 }

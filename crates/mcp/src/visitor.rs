@@ -58,6 +58,10 @@ impl Visitor {
     }
 
     pub async fn call<T: DeserializeOwned>(&self, operation: Descriptor, arguments: Value) -> Result<T> {
+        serde_json::from_str(&self.call_for_json(operation, arguments).await?).map_err(Error::internal)
+    }
+
+    pub async fn call_for_json(&self, operation: Descriptor, arguments: Value) -> Result<String> {
         self.passed.store(true, Ordering::Release);
         let (service, origin) = (&self.service, self.origin.clone());
         let reply = match self.identity.clone() {
@@ -72,8 +76,8 @@ impl Visitor {
             }
         })?;
         match reply.body {
-            Body::Json(text) => serde_json::from_str(&text).map_err(Error::internal),
-            Body::Empty => serde_json::from_value(Value::Null).map_err(Error::internal),
+            Body::Json(text) => Ok(text),
+            Body::Empty => Ok(Value::Null.to_string()),
             Body::File(_) => Err(Error::internal("a file cannot be sent over MCP")),
         }
     }
