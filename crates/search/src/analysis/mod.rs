@@ -10,6 +10,7 @@
 mod chinese;
 mod fold;
 mod plain;
+mod stems;
 mod words;
 
 use std::ops::Range;

@@ -5,10 +5,21 @@ use std::sync::LazyLock;
 use frostem::{Algorithm, Stemmer};
 use quick_cache::sync::Cache;
 
-/// A few thousand words make up most of any text, and stemming one costs several look-ups.
+use super::stems::Short;
+
+/// A few thousand words make up most of any text, and stemming one costs several look-ups. This is for
+/// those that are not [`Short`].
 static STEMS: LazyLock<Cache<String, String>> = LazyLock::new(|| Cache::new(16_384));
 
 pub(super) fn stem(word: &mut String) {
+    if let Some(short) = Short::new(word) {
+        if !short.recall(word) {
+            let stem = english_stem(word);
+            short.remember(word, &stem);
+            word.clone_from(&stem);
+        }
+        return;
+    }
     let algorithm = if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         Algorithm::English
     } else if word.chars().all(|char| matches!(char, 'а'..='я')) {
@@ -24,7 +35,7 @@ pub(super) fn stem(word: &mut String) {
     word.clone_from(&stem);
 }
 
-/// For guesses, which would only crowd the cache.
+/// Remembers nothing, so it suits guesses, which would only crowd the caches.
 pub(crate) fn english_stem(word: &str) -> String {
     Stemmer::new(Algorithm::English).stem(word).into_owned()
 }
