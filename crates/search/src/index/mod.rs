@@ -6,6 +6,7 @@ mod postings;
 pub(crate) mod schema;
 mod segment;
 pub(crate) mod terms;
+mod tidy;
 mod writer;
 
 use std::path::Path;

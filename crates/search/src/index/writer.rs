@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use lantai_model::{DocumentId, Passage, Revision, TextKey};
 use tantivy::IndexWriter;
-use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, NoMergePolicy, UserOperation};
+use tantivy::indexer::{IndexWriterOptions, LogMergePolicy, MergePolicy, NoMergePolicy, UserOperation};
 use tantivy::query::AllQuery;
 
 use super::Shared;
 use super::folder::Lock;
 use super::schema::FIELDS;
+use super::tidy::Tidy;
 use crate::{Error, Result};
 
 const MEMORY_BUDGET: usize = 24 << 20;
@@ -19,12 +20,13 @@ pub struct Writer {
     /// `None` if it could not be reopened during a purge.
     inner: Option<IndexWriter>,
     shared: Arc<Shared>,
+    tidying: bool,
     _lock: Lock,
 }
 
 impl Writer {
     pub(super) fn open(shared: Arc<Shared>, lock: Lock) -> Result<Self> {
-        let mut writer = Self { inner: None, shared, _lock: lock };
+        let mut writer = Self { inner: None, shared, tidying: false, _lock: lock };
         writer.reopen()?;
         Ok(writer)
     }
@@ -65,6 +67,26 @@ impl Writer {
 
     /// Makes the changes durable and searchable, and records the revision that they reach.
     pub fn commit(&mut self, position: Revision) -> Result<()> {
+        if std::mem::take(&mut self.tidying) {
+            self.inner()?.set_merge_policy(merging_while_busy());
+        }
+        self.commit_at(position)
+    }
+
+    /// For a pause after a commit: merges segments in the background, and gives whether any are still due.
+    pub fn tidy(&mut self) -> Result<bool> {
+        let position = self.shared.refresh()?;
+        let is_due =
+            !Tidy.compute_merge_candidates(&self.inner()?.index().searchable_segment_metas()?).is_empty();
+        if is_due && !std::mem::replace(&mut self.tidying, true) {
+            self.inner()?.set_merge_policy(Box::new(Tidy));
+            // Only a commit makes tantivy consult the policy, and leave out what it is merging already.
+            self.commit_at(position)?;
+        }
+        Ok(is_due)
+    }
+
+    fn commit_at(&mut self, position: Revision) -> Result<()> {
         let mut commit = self.inner()?.prepare_commit()?;
         commit.set_payload(&position.0.to_string());
         commit.commit()?;
@@ -110,13 +132,17 @@ impl Writer {
             .build();
         // An `Index` reads the list of files to clean up once, and another process may have added to it.
         let inner = self.shared.folder.open()?.writer_with_options(options)?;
-        let mut policy = LogMergePolicy::default();
-        policy.set_min_layer_size(1000);
-        policy.set_del_docs_ratio_before_merge(0.3);
-        inner.set_merge_policy(Box::new(policy));
+        inner.set_merge_policy(merging_while_busy());
         self.inner = Some(inner);
         Ok(())
     }
+}
+
+fn merging_while_busy() -> Box<dyn MergePolicy> {
+    let mut policy = LogMergePolicy::default();
+    policy.set_min_layer_size(1000);
+    policy.set_del_docs_ratio_before_merge(0.3);
+    Box::new(policy)
 }
 
 impl Drop for Writer {

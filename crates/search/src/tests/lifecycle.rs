@@ -113,3 +113,28 @@ fn a_purge_leaves_no_file_with_removed_text() {
     writer.commit(Revision(21)).unwrap();
     assert_eq!(world.paths("pump").len(), 46);
 }
+
+#[test]
+fn tidying_merges_small_segments_and_keeps_the_position() {
+    let mut world = World::new();
+    let mut writer = world.writer();
+    for (revision, path) in (1..).zip(["a.md", "b.md", "c.md"]) {
+        world.put(&mut writer, path, "", cut("pump", &[]));
+        writer.commit(Revision(revision)).unwrap();
+    }
+    let before = world.search("pump");
+    assert!(writer.tidy().unwrap());
+    drop(writer);
+    assert!(!world.writer().tidy().unwrap());
+    assert_eq!((world.index.position(), world.search("pump")), (Revision(3), before));
+}
+
+#[test]
+fn a_file_of_passages_too_large_to_be_mapped_is_read() {
+    let mut world = World::new();
+    let mut writer = world.writer();
+    let text = format!("{}\n\npump", format!("{} valve\n\n", "-".repeat(1000)).repeat(2500));
+    world.put(&mut writer, "a.md", "", cut(&text, &[]));
+    writer.commit(Revision(1)).unwrap();
+    assert!(world.search("pump").hits[0].passage.text.ends_with("pump"));
+}

@@ -120,7 +120,7 @@ impl Service {
 
     /// Waits until all that was committed before the call is searchable.
     pub(crate) async fn until_searchable(self: &Arc<Self>, tenant: TenantId) -> Result<()> {
-        let progress = self.store.read().await?.progress(tenant).await?;
+        let progress = self.store.glance().await?.progress(tenant).await?;
         loop {
             // Looked up each time, because a tenant whose index fails is loaded afresh.
             let state = self.tenant(tenant).await?;
@@ -153,9 +153,15 @@ async fn follow(tenant: &TenantState) -> Result<()> {
         };
         indexer.moved.notify_waiters();
         let taken = Instant::now();
-        while taken.elapsed() < TENURE && timeout(LINGER, behind()).await.is_ok() {
-            writer = index_next_changes(tenant, writer).await?;
-            indexer.moved.notify_waiters();
+        let mut has_work = true;
+        while has_work && taken.elapsed() < TENURE {
+            if timeout(LINGER, behind()).await.is_ok() {
+                writer = index_next_changes(tenant, writer).await?;
+                indexer.moved.notify_waiters();
+            } else {
+                let tidy = move || writer.tidy().map(|is_due| (writer, is_due));
+                (writer, has_work) = blocking(tidy).await?.map_err(failure)?;
+            }
         }
         blocking(move || drop(writer)).await?;
         if taken.elapsed() >= TENURE {
