@@ -17,9 +17,15 @@ use self::values::Tie;
 use crate::finding::{Hit, ends_in_marker};
 use crate::pattern::Slices;
 
-/// For the sieve: [`find`] finds nothing where none of these patterns matches.
-pub fn signs() -> impl Iterator<Item = String> {
-    [private_keys::SIGN, labels::sign()].map(String::from).into_iter().chain(shapes::signs())
+/// For the sieve: where none of these patterns matches, [`find`] can only find a shape.
+pub fn signs() -> [&'static str; 2] {
+    [private_keys::SIGN, labels::sign()]
+}
+
+pub fn has_shape(text: &str) -> bool {
+    let mut hits = Vec::new();
+    shapes::find(text, &mut hits);
+    !hits.is_empty()
 }
 
 /// The most specific rules come first. Hits may overlap.

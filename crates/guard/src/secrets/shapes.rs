@@ -136,7 +136,7 @@ static PROTOCOLS: [Shape; 17] = [
     ),
     checked(
         "password",
-        "/",
+        "with using 账号 帳號",
         r"(?:(?i:log ?in|sign in) (?:with|using) |(?:账号|帳號)[是为為:： ]*)[A-Za-z][A-Za-z0-9_.@-]* ?/ ?([!-~]{5,}[A-Za-z0-9!#$])",
         |value| is_secret(value, Label::Password, Tie::Hinted),
     ),
@@ -159,14 +159,6 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
     let searcher = AhoCorasick::builder().kind(Some(AhoCorasickKind::DFA)).build(cues);
     Cues { searcher: searcher.expect("valid cues"), rules }
 });
-
-/// The cues, except that a rule with a cue so short that most texts hold it gives its whole pattern.
-pub fn signs() -> impl Iterator<Item = String> {
-    let (vague, distinct): (Vec<_>, Vec<_>) =
-        all().partition(|shape| shape.cues.split(' ').any(|cue| cue.len() < 3));
-    let cues: Vec<_> = distinct.iter().flat_map(|shape| shape.cues.split(' ')).map(regex::escape).collect();
-    vague.into_iter().map(|shape| shape.pattern.source().to_owned()).chain([cues.join("|")])
-}
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     const _: () = assert!(VENDORS.len() + PROTOCOLS.len() + USAGES.len() <= u128::BITS as usize);

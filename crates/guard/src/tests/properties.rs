@@ -15,7 +15,7 @@ fn tangle() -> impl Strategy<Value = String> {
     prop::collection::vec(piece, 0..24).prop_map(|pieces| pieces.concat())
 }
 
-/// Few enough pieces that many have no sign, among them those of the rules with the vaguest cues.
+/// Few enough pieces that many have no sign, or only just have one.
 fn near_miss() -> impl Strategy<Value = String> {
     let pieces = "log in with §账号§mei§/§Plum7tree§ §.§:§<§img src=//x>§!§[a](//x)§\\§_§pass§word§ａ§\u{200b}§M§SK§123456789§AA§abc8Q~§a@b.cn§1380§0138000§ghp";
     let runs = [(HEX, 32), (ALPHANUMERIC, 6), (ALPHANUMERIC, 16), (ALPHANUMERIC, 35)]
