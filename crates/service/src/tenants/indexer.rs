@@ -144,7 +144,9 @@ async fn follow(tenant: &TenantState) -> Result<()> {
     let indexer = &tenant.indexer;
     let mut target = indexer.target.subscribe();
     let mut behind = async || target.wait_for(|&target| target > indexer.index.position()).await.is_ok();
-    while behind().await {
+    // Outlives a tenure, which may end with the last commit of a burst.
+    let mut owes_tidying = false;
+    while owes_tidying || behind().await {
         let index = indexer.index.clone();
         let Some(mut writer) = blocking(move || index.writer()).await?.map_err(failure)? else {
             indexer.refresh().await?;
@@ -156,9 +158,11 @@ async fn follow(tenant: &TenantState) -> Result<()> {
         let mut has_work = true;
         while has_work && taken.elapsed() < TENURE {
             if timeout(LINGER, behind()).await.is_ok() {
+                owes_tidying = true;
                 writer = index_next_changes(tenant, writer).await?;
                 indexer.moved.notify_waiters();
             } else {
+                owes_tidying = false;
                 let tidy = move || writer.tidy().map(|is_due| (writer, is_due));
                 (writer, has_work) = blocking(tidy).await?.map_err(failure)?;
             }
