@@ -17,6 +17,17 @@ use self::values::Tie;
 use crate::finding::{Hit, ends_in_marker};
 use crate::pattern::Slices;
 
+/// For the sieve: where none of these patterns matches, [`find`] can only find a shape.
+pub fn signs() -> [&'static str; 2] {
+    [private_keys::SIGN, labels::sign()]
+}
+
+pub fn has_shape(text: &str) -> bool {
+    let mut hits = Vec::new();
+    shapes::find(text, &mut hits);
+    !hits.is_empty()
+}
+
 /// The most specific rules come first. Hits may overlap.
 pub fn find(text: &str) -> Vec<Hit> {
     let mut hits = Vec::new();

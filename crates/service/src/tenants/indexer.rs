@@ -120,7 +120,7 @@ impl Service {
 
     /// Waits until all that was committed before the call is searchable.
     pub(crate) async fn until_searchable(self: &Arc<Self>, tenant: TenantId) -> Result<()> {
-        let progress = self.store.read().await?.progress(tenant).await?;
+        let progress = self.store.glance().await?.progress(tenant).await?;
         loop {
             // Looked up each time, because a tenant whose index fails is loaded afresh.
             let state = self.tenant(tenant).await?;
@@ -144,7 +144,9 @@ async fn follow(tenant: &TenantState) -> Result<()> {
     let indexer = &tenant.indexer;
     let mut target = indexer.target.subscribe();
     let mut behind = async || target.wait_for(|&target| target > indexer.index.position()).await.is_ok();
-    while behind().await {
+    // Outlives a tenure, which may end with the last commit of a burst.
+    let mut owes_tidying = false;
+    while owes_tidying || behind().await {
         let index = indexer.index.clone();
         let Some(mut writer) = blocking(move || index.writer()).await?.map_err(failure)? else {
             indexer.refresh().await?;
@@ -153,9 +155,17 @@ async fn follow(tenant: &TenantState) -> Result<()> {
         };
         indexer.moved.notify_waiters();
         let taken = Instant::now();
-        while taken.elapsed() < TENURE && timeout(LINGER, behind()).await.is_ok() {
-            writer = index_next_changes(tenant, writer).await?;
-            indexer.moved.notify_waiters();
+        let mut has_work = true;
+        while has_work && taken.elapsed() < TENURE {
+            if timeout(LINGER, behind()).await.is_ok() {
+                owes_tidying = true;
+                writer = index_next_changes(tenant, writer).await?;
+                indexer.moved.notify_waiters();
+            } else {
+                owes_tidying = false;
+                let tidy = move || writer.tidy().map(|is_due| (writer, is_due));
+                (writer, has_work) = blocking(tidy).await?.map_err(failure)?;
+            }
         }
         blocking(move || drop(writer)).await?;
         if taken.elapsed() >= TENURE {
