@@ -16,6 +16,7 @@ use crate::settings::{DataFolder, Settings};
 
 /// How long calls in progress get to finish after a request to stop.
 const DRAIN_LIMIT: Duration = Duration::from_secs(10);
+const COLLECTION_INTERVAL: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct Listen {
@@ -68,6 +69,7 @@ impl Server {
         tracing::info!(address = %listener.local_addr()?, "serving {}", service.public_url());
         let listener = listener.tap_io(|connection| _ = connection.set_nodelay(true));
         let serving = axum::serve(listener, app.into_make_service_with_connect_info::<SocketAddr>());
+        tokio::spawn(give_back_memory());
         let overdue = async {
             stop_requested().await;
             tokio::time::sleep(DRAIN_LIMIT).await;
@@ -78,6 +80,14 @@ impl Server {
         }
         service.stop().await;
         Ok(())
+    }
+}
+
+/// Left alone, the allocator keeps much of what a large upload once needed.
+async fn give_back_memory() {
+    loop {
+        tokio::time::sleep(COLLECTION_INTERVAL).await;
+        mimalloc::collect(true);
     }
 }
 

@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use tantivy::Term;
-use tantivy::schema::IndexRecordOption;
 use tantivy_fst::Automaton;
 
 use super::Segment;
-use super::schema::FIELDS;
 use crate::Result;
 
 impl Segment {
@@ -20,22 +17,6 @@ impl Segment {
             found.extend(place.ok().and_then(|place| sorted.get(place)));
         }
         Ok(found)
-    }
-
-    /// Whether a text that `admits` accepts holds the term.
-    pub(crate) fn holds(&self, term: &str, admits: impl Fn(u32) -> bool) -> Result<bool> {
-        let term = Term::from_field_text(FIELDS.terms, term);
-        let Some(mut blocks) = self.postings.read_block_postings(&term, IndexRecordOption::Basic)? else {
-            return Ok(false);
-        };
-        let admitted = |&row: &u32| self.layout.rows.get(row as usize).is_some_and(|row| admits(row.text));
-        while !blocks.docs().is_empty() {
-            if blocks.docs().iter().any(admitted) {
-                return Ok(true);
-            }
-            blocks.advance();
-        }
-        Ok(false)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod dictionary;
 mod folder;
+mod mask;
 mod postings;
 pub(crate) mod schema;
 mod segment;
@@ -19,6 +20,7 @@ use tantivy::directory::META_LOCK;
 use tantivy::{Directory, Index, IndexMeta, TantivyError};
 
 use self::folder::Folder;
+pub(crate) use self::mask::RowMask;
 pub(crate) use self::postings::Posting;
 pub(crate) use self::segment::{Segment, Text};
 pub use self::writer::Writer;

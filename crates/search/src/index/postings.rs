@@ -4,48 +4,65 @@ use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::schema::IndexRecordOption;
 use tantivy::{DocSet, TERMINATED, Term};
 
-use super::Segment;
 use super::schema::FIELDS;
+use super::{RowMask, Segment};
 use crate::Result;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Posting {
     pub(crate) row: u32,
-    /// The place of the row's document.
-    pub(crate) text: u32,
-    pub(crate) length: u32,
     pub(crate) count: u32,
 }
 
 impl Segment {
-    /// Appends the matching rows, in order, of the texts that `admits` accepts.
+    /// Appends the matching rows of a mask, in order.
     pub(crate) fn find(
         &self,
         pattern: &[(u32, String)],
-        admits: impl Fn(u32) -> bool,
+        mask: &RowMask,
         found: &mut Vec<Posting>,
     ) -> Result<()> {
-        let admitted = |row: u32| {
-            let entry = self.layout.rows.get(row as usize).filter(|entry| admits(entry.text))?;
-            Some(Posting { row, text: entry.text, length: entry.length, count: 0 })
-        };
         if let [(_, term)] = pattern {
-            let term = Term::from_field_text(FIELDS.terms, term);
-            let Some(mut blocks) = self.postings.read_block_postings(&term, IndexRecordOption::WithFreqs)?
-            else {
-                return Ok(());
-            };
-            while !blocks.docs().is_empty() {
-                let block = blocks.docs().iter().zip(blocks.freqs());
-                found.extend(block.filter_map(|(&row, &count)| Some(Posting { count, ..admitted(row)? })));
-                blocks.advance();
-            }
-        } else if let Some(mut phrase) = Phrase::open(self, pattern)? {
-            let mut row = phrase.seek(0);
-            while row != TERMINATED {
-                let posting = admitted(row).map(|posting| Posting { count: phrase.count(), ..posting });
-                found.extend(posting.filter(|posting| posting.count > 0));
-                row = phrase.seek(row + 1);
+            return self.blocks(term, mask, |rows, counts| {
+                let postings = rows.iter().zip(counts).map(|(&row, &count)| Posting { row, count });
+                found.extend(postings.filter(|posting| mask.contains(posting.row)));
+                true
+            });
+        }
+        let Some(mut phrase) = Phrase::open(self, pattern)? else { return Ok(()) };
+        let mut from = 0;
+        while let Some(row) =
+            mask.next_from(from).map(|row| phrase.seek(row)).filter(|&row| row != TERMINATED)
+        {
+            let posting = mask.contains(row).then(|| Posting { row, count: phrase.count() });
+            found.extend(posting.filter(|posting| posting.count > 0));
+            from = row + 1;
+        }
+        Ok(())
+    }
+
+    /// Whether some row of a mask holds the term.
+    pub(crate) fn holds(&self, term: &str, mask: &RowMask) -> Result<bool> {
+        let mut holds = false;
+        self.blocks(term, mask, |rows, _| {
+            holds = rows.iter().any(|&row| mask.contains(row));
+            !holds
+        })?;
+        Ok(holds)
+    }
+
+    /// Gives a term's rows and counts for as long as `more` asks, without unpacking blocks outside the mask.
+    fn blocks(&self, term: &str, mask: &RowMask, mut more: impl FnMut(&[u32], &[u32]) -> bool) -> Result<()> {
+        let term = Term::from_field_text(FIELDS.terms, term);
+        let Some(mut blocks) = self.postings.read_block_postings(&term, IndexRecordOption::WithFreqs)? else {
+            return Ok(());
+        };
+        let mut from = 0;
+        while let Some(first) = mask.next_from(from).map(|row| blocks.seek(row)) {
+            let (rows, counts) = (blocks.docs().get(first..), blocks.freqs().get(first..));
+            match rows.zip(counts) {
+                Some((rows @ [.., last], counts)) if more(rows, counts) => from = last + 1,
+                _ => break,
             }
         }
         Ok(())

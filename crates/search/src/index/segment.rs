@@ -16,7 +16,8 @@ use crate::{Error, Result};
 pub(crate) struct Row {
     /// Its document's place in [`Layout::texts`].
     pub(crate) text: u32,
-    pub(crate) length: u32,
+    pub(crate) length: u16,
+    pub(crate) is_head: bool,
 }
 
 /// One version of one document.
@@ -58,7 +59,8 @@ impl Layout {
             let text = texts.last_mut().ok_or(Error::Unusable)?;
             text.passages = row - text.head;
             text.length = text.length.saturating_add(length);
-            rows.push(Row { text: texts.len() as u32 - 1, length });
+            let (is_head, length) = (row == text.head, u16::try_from(length).unwrap_or(u16::MAX));
+            rows.push(Row { text: texts.len() as u32 - 1, length, is_head });
         }
         let mut by_key: Vec<_> = texts.iter().map(|text| text.key).zip(0..).collect();
         by_key.sort_unstable();

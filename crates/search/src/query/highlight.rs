@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::Query;
-use crate::analysis::{Token, analyze};
+use crate::analysis::{Token, analyze_for};
 
 impl Query {
     /// The byte ranges of `text` to highlight, merged and in order.
     pub fn terms_in(&self, text: &str) -> Vec<Range<usize>> {
-        let tokens = analyze(text);
+        let terms = self.clauses.iter().flat_map(|clause| &clause.pattern);
+        let initials: Vec<_> = terms.filter_map(|(_, term)| term.bytes().next()).collect();
+        let tokens = analyze_for(text, |initial| initials.contains(&initial));
         let units: Vec<_> = tokens.iter().filter(|token| token.is_unit()).collect();
         let mut terms = HashSet::new();
         let mut spans = Vec::new();

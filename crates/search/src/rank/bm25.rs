@@ -72,12 +72,20 @@ impl Scorer {
     }
 
     pub(crate) fn document(&self, in_head: u32, in_passages: u32, length: u32) -> f32 {
-        let title = if in_head > 0 { TITLE_PREMIUM * self.document.limit } else { 0.0 };
+        let title = in_head.min(1) as f32 * TITLE_PREMIUM * self.document.limit;
         self.document.share(TITLE_WEIGHT * in_head as f32 + in_passages as f32, length) + title
     }
 
     pub(crate) fn passage(&self, count: u32, length: u32) -> f32 {
         self.passage.share(count as f32, length)
+    }
+
+    pub(crate) fn passage_at(&self, saturation: f32) -> f32 {
+        self.passage.share_at(saturation)
+    }
+
+    pub(crate) fn matches_any(&self) -> bool {
+        self.document.limit > 0.0
     }
 
     pub(crate) fn ceiling(&self) -> Ceiling {
@@ -97,7 +105,7 @@ fn rarity(matching: usize, all: i64) -> f32 {
 struct Level {
     /// What the share approaches as the count grows.
     limit: f32,
-    per_unit: f32,
+    saturation: Saturation,
     bonus: f32,
 }
 
@@ -105,12 +113,37 @@ impl Level {
     fn new(weight: f32, matching: usize, all: i64, total_length: i64) -> Self {
         Self {
             limit: if matching == 0 { 0.0 } else { weight * rarity(matching, all) * (K1 + 1.0) },
-            per_unit: K1 * B * all as f32 / total_length.max(1) as f32,
+            saturation: Saturation::new(all, total_length),
             bonus: 0.0,
         }
     }
 
     fn share(&self, count: f32, length: u32) -> f32 {
-        self.limit * count / (count + K1 * (1.0 - B) + self.per_unit * length as f32) + self.bonus
+        self.share_at(self.saturation.of(count, length))
+    }
+
+    fn share_at(&self, saturation: f32) -> f32 {
+        self.limit * saturation + self.bonus
+    }
+}
+
+/// How far a count goes towards a clause's limit, from 0 to 1. It does not depend on the clause.
+#[derive(Clone, Copy)]
+pub(crate) struct Saturation {
+    per_unit: f32,
+}
+
+impl Saturation {
+    fn new(all: i64, total_length: i64) -> Self {
+        Self { per_unit: K1 * B * all as f32 / total_length.max(1) as f32 }
+    }
+
+    pub(crate) fn of_passages(totals: Totals) -> Self {
+        Self::new(totals.passages, totals.length)
+    }
+
+    #[inline]
+    pub(crate) fn of(self, count: f32, length: u32) -> f32 {
+        count / (count + K1 * (1.0 - B) + self.per_unit * length as f32)
     }
 }

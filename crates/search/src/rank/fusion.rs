@@ -8,7 +8,8 @@ use lantai_model::TextKey;
 use roaring::RoaringBitmap;
 
 use super::bm25::PASSAGE_SHARE;
-use super::tally::{Match, Tallies};
+use super::tally::{Scored, Tallies};
+use crate::Result;
 use crate::meaning::{Embedding, Neighbours, Script, Vector, Vectors};
 
 const MEANING_WEIGHT: f32 = 0.8;
@@ -47,19 +48,19 @@ pub(super) struct Sense {
 }
 
 impl<'a> Fusion<'a> {
-    pub(super) fn new(meaning: Meaning<'a>, tallies: &Tallies, keys: &RoaringBitmap) -> Self {
+    pub(super) fn new(meaning: Meaning<'a>, tallies: &Tallies, keys: &RoaringBitmap) -> Result<Self> {
         let per_point = Some(tallies.worth(None)).filter(|&worth| worth > 0.0).map_or(0.0, f32::recip);
         let (from, to) = STAND_IN_FADES;
-        let matched = tallies.best_passage() / PASSAGE_SHARE * per_point;
+        let matched = tallies.best_passage()? / PASSAGE_SHARE * per_point;
         let doubt = ((to - matched) / (to - from)).clamp(0.0, 1.0);
         let share = |script| doubt * tallies.worth(Some(script)) * per_point;
-        Self {
+        Ok(Self {
             meaning,
             neighbours: meaning.vectors.nearest(meaning.query, keys),
             per_point,
             unmatchable_in_spaced: share(Script::Unspaced),
             unmatchable_in_unspaced: share(Script::Spaced),
-        }
+        })
     }
 
     pub(super) fn is_embedded(&self, key: TextKey) -> bool {
@@ -110,14 +111,14 @@ impl<'a> Fusion<'a> {
     }
 
     /// The ordinals of a document's passages, each with its claim to be the one shown.
-    pub(super) fn passages(&self, document: &Match) -> Vec<(u32, f32)> {
-        let senses: Vec<_> = self.senses(document.text.key).collect();
+    pub(super) fn passages(&self, scored: &Scored) -> Vec<(u32, f32)> {
+        let senses: Vec<_> = self.senses(scored.document.text.key).collect();
         if senses.is_empty() {
-            return document.passages();
+            return scored.passages();
         }
         let claim = |(ordinal, bm25): (u32, f32)| {
             (ordinal, self.fuse(bm25 / PASSAGE_SHARE, senses.get(ordinal as usize).copied()))
         };
-        document.eligible_passages().map(claim).collect()
+        scored.eligible_passages().map(claim).collect()
     }
 }

@@ -61,11 +61,11 @@ fn best_first(places: &mut Vec<(u32, f32)>, count: usize) {
 
 impl Candidate<'_> {
     pub(super) fn hit(&self, fusion: Option<&Fusion>) -> Result<Hit> {
-        let Match { segment, text, .. } = self.document;
+        let Match { segment, text, .. } = self.scored.document;
         let (mut places, share) = match (self.ordinal, fusion) {
             (Some(ordinal), _) => (vec![(ordinal, 0.0)], 0.0),
-            (None, Some(fusion)) => (fusion.passages(&self.document), GOOD_FUSED_SHARE),
-            (None, None) => (self.document.passages(), GOOD_SHARE),
+            (None, Some(fusion)) => (fusion.passages(&self.scored), GOOD_FUSED_SHARE),
+            (None, None) => (self.scored.passages(), GOOD_SHARE),
         };
         best_first(&mut places, 1 + MAX_OTHERS);
         let (ordinal, best) = places.first().copied().unwrap_or_default();
@@ -91,7 +91,9 @@ pub(super) fn explain(
     tallies: &Tallies,
     fusion: Option<&Fusion>,
 ) -> Result<Vec<Explanation>> {
-    let scored = candidates.iter().map(|it| (it.document, it.ordinal.or_else(|| it.document.best_passage())));
+    let scored = candidates
+        .iter()
+        .map(|it| (it.scored.document, it.ordinal.or_else(|| Some(it.scored.best_passage()?.0))));
     let shares = tallies.shares(&scored.collect::<Vec<_>>())?;
     let per_point = fusion.map_or(1.0, |fusion| fusion.per_point);
     let explanation = |(candidate, shares): (&Candidate, Vec<f32>)| {

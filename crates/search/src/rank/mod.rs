@@ -61,9 +61,10 @@ pub(crate) fn search(segments: &[Arc<Segment>], view: &View, request: &Request) 
         Some(only) => Fusion::new(meaning, &tallies, &(only & &**view.keys())),
         None => Fusion::new(meaning, &tallies, view.keys()),
     });
+    let fusion = fusion.transpose()?;
     let fusion = fusion.as_ref();
     let end = request.offset.saturating_add(request.limit);
-    let (best, doubtful) = Ranking::new(view, request, &tallies, fusion).best(end.saturating_add(1));
+    let (best, doubtful) = Ranking::new(view, request, &tallies, fusion).best(end.saturating_add(1))?;
     let page = best.get(request.offset..end.min(best.len())).unwrap_or_default();
     let mut hits = page.iter().map(|candidate| candidate.hit(fusion)).collect::<Result<Vec<_>>>()?;
     if request.explain {

@@ -1,20 +1,22 @@
 //! Puts candidates in order, looking no further down the keyword matches than could change the outcome.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use lantai_model::{TextKey, View};
 
 use super::Request;
 use super::fusion::{CONVINCING, FLOOR, Fusion, Sense};
-use super::tally::{Match, Tallies};
+use super::tally::{Match, Scored, Tallies};
+use crate::Result;
 use crate::best::Best;
 
 /// How many hits are given for a question that the view does not seem to answer.
 const WHEN_DOUBTFUL: usize = 3;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) struct Candidate<'a> {
-    pub(super) document: Match<'a>,
+    pub(super) scored: Rc<Scored<'a>>,
     /// `None` stands for the whole document.
     pub(super) ordinal: Option<u32>,
     pub(super) bm25: f32,
@@ -51,10 +53,10 @@ impl<'a> Ranking<'a> {
 
     /// At least the first `count` candidates if there are so many, and whether they were cut short because
     /// none is convincing.
-    pub(super) fn best(&self, count: usize) -> (Vec<Candidate<'a>>, bool) {
-        let mut depth = count.saturating_mul(if self.fusion.is_some() { 8 } else { 2 });
+    pub(super) fn best(&self, count: usize) -> Result<(Vec<Candidate<'a>>, bool)> {
+        let mut depth = count.saturating_mul(if self.fusion.is_some() { 8 } else { 3 });
         loop {
-            let (mut candidates, rest) = self.gather(depth);
+            let (mut candidates, rest) = self.gather(depth)?;
             // Only what no document further down can beat has its final place.
             candidates.retain(|candidate| rest.is_none_or(|most| candidate.score >= most));
             let mut ranked = self.in_order(candidates, count);
@@ -62,14 +64,14 @@ impl<'a> Ranking<'a> {
                 && !self.request.per_passage
                 && ranked
                     .first()
-                    .is_none_or(|best| best.score < CONVINCING && !self.is_sure(&best.document))
+                    .is_none_or(|best| best.score < CONVINCING && !self.is_sure(&best.scored.document))
                 && !self.matches().any(|document| self.is_sure(&document));
             let needed = if is_doubtful { count.min(WHEN_DOUBTFUL) } else { count };
             if ranked.len() >= needed || rest.is_none() {
                 ranked.truncate(needed);
-                return (ranked, is_doubtful);
+                return Ok((ranked, is_doubtful));
             }
-            depth = depth.saturating_mul(16);
+            depth = depth.saturating_mul(6);
         }
     }
 
@@ -92,66 +94,65 @@ impl<'a> Ranking<'a> {
 
     /// The candidates among the best keyword matches and the nearest neighbours, and a score that all others
     /// are below, if there are any.
-    fn gather(&self, depth: usize) -> (Vec<Candidate<'a>>, Option<f32>) {
+    fn gather(&self, depth: usize) -> Result<(Vec<Candidate<'a>>, Option<f32>)> {
         let mut best = Best::new(depth);
-        self.matches().for_each(|document| best.offer(document.score(), || document));
+        self.matches().for_each(|document| best.offer(document.bound(), || document));
         let (matches, bar) = best.finish();
         let matches = matches.into_iter().map(|(_, document)| document);
         let mut candidates = Vec::new();
         let Some(fusion) = self.fusion else {
-            matches.for_each(|document| self.add_by_keywords(document, &mut candidates));
-            return (candidates, bar);
+            for scored in self.tallies.score(matches.collect())? {
+                self.add_by_keywords(&Rc::new(scored), &mut candidates);
+            }
+            return Ok((candidates, bar));
         };
         let neighbours = &fusion.neighbours.keys;
         let is_hopeless = |document: &Match| {
             !self.is_sure(document)
-                && fusion.most(document.score()) < FLOOR
+                && fusion.most(document.bound()) < FLOOR
                 && fusion.is_embedded(document.text.key)
         };
         let others =
             matches.filter(|document| !neighbours.contains(document.text.key.0) && !is_hopeless(document));
-        for document in neighbours.iter().filter_map(|key| self.tallies.document(TextKey(key))).chain(others)
-        {
-            self.add_fused(fusion, document, &mut candidates);
+        let near = neighbours.iter().filter_map(|key| self.tallies.document(TextKey(key)));
+        for scored in self.tallies.score(near.chain(others).collect())? {
+            self.add_fused(fusion, &Rc::new(scored), &mut candidates);
         }
         // Rounding can bring a lower BM25 up to the same sum, so the bound itself is not safe.
-        (candidates, bar.map(|bar| fusion.most(bar).next_up()))
+        Ok((candidates, bar.map(|bar| fusion.most(bar).next_up())))
     }
 
-    fn add_by_keywords(&self, document: Match<'a>, candidates: &mut Vec<Candidate<'a>>) {
-        let candidate = |ordinal, bm25| Candidate { document, ordinal, bm25, sense: None, score: bm25 };
+    fn add_by_keywords(&self, scored: &Rc<Scored<'a>>, candidates: &mut Vec<Candidate<'a>>) {
+        let candidate =
+            |ordinal, bm25| Candidate { scored: scored.clone(), ordinal, bm25, sense: None, score: bm25 };
         if self.request.per_passage {
-            let passages = document.passages().into_iter();
+            let passages = scored.passages().into_iter();
             candidates
-                .extend(passages.map(|(ordinal, own)| candidate(Some(ordinal), document.score_with(own))));
+                .extend(passages.map(|(ordinal, own)| candidate(Some(ordinal), scored.score_with(own))));
         } else {
-            candidates.push(candidate(None, document.score()));
+            candidates.push(candidate(None, scored.score()));
         }
     }
 
-    fn add_fused(&self, fusion: &Fusion, document: Match<'a>, candidates: &mut Vec<Candidate<'a>>) {
-        let key = document.text.key;
+    fn add_fused(&self, fusion: &Fusion, scored: &Rc<Scored<'a>>, candidates: &mut Vec<Candidate<'a>>) {
+        let key = scored.document.text.key;
         let mut add = |ordinal, bm25, sense: Option<Sense>| {
             let score = fusion.fuse(bm25, sense);
-            if score >= FLOOR || sense.is_none() || self.is_sure(&document) {
-                candidates.push(Candidate { document, ordinal, bm25, sense, score });
+            if score >= FLOOR || sense.is_none() || self.is_sure(&scored.document) {
+                candidates.push(Candidate { scored: scored.clone(), ordinal, bm25, sense, score });
             }
         };
         if !self.request.per_passage {
-            return add(None, document.score(), fusion.best_sense(key));
+            return add(None, scored.score(), fusion.best_sense(key));
         }
         let senses: Vec<_> = fusion.senses(key).collect();
         let passages =
-            if senses.is_empty() { document.passages() } else { document.eligible_passages().collect() };
+            if senses.is_empty() { scored.passages() } else { scored.eligible_passages().collect() };
         for (ordinal, own) in passages {
             let sense = senses.get(ordinal as usize).copied();
             // The document's own BM25 lifts all its passages alike, so each must earn its place.
-            if own > 0.0
-                || self.words == 0
-                || self.required > 0
-                || sense.is_none_or(|sense| sense.score >= FLOOR)
-            {
-                add(Some(ordinal), document.score_with(own), sense);
+            if own > 0.0 || self.words == 0 || self.required > 0 || sense.is_none_or(|it| it.score >= FLOOR) {
+                add(Some(ordinal), scored.score_with(own), sense);
             }
         }
     }
@@ -166,13 +167,13 @@ impl<'a> Ranking<'a> {
                 break;
             }
             if tied.len() > 1 {
-                tied.sort_by_cached_key(|it| (self.view.place(it.document.text.key), it.ordinal));
+                tied.sort_by_cached_key(|it| (self.view.place(it.scored.document.text.key), it.ordinal));
             }
             let is_first = |candidate: &&Candidate| {
-                let document = self.view.document(candidate.document.text.key);
+                let document = self.view.document(candidate.scored.document.text.key);
                 self.request.per_passage || document.is_some_and(|it| contents.insert(it.shown().content()))
             };
-            ranked.extend(tied.iter().filter(is_first).take(count - ranked.len()).copied());
+            ranked.extend(tied.iter().filter(is_first).take(count - ranked.len()).cloned());
         }
         ranked
     }

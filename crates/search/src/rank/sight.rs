@@ -9,10 +9,10 @@ use roaring::RoaringBitmap;
 use tantivy::index::SegmentId;
 
 use super::bm25::Totals;
-use crate::index::Segment;
+use crate::index::{RowMask, Segment};
 
 /// For all tenants together.
-const CACHE_BYTES: u64 = 32 << 20;
+const CACHE_BYTES: u64 = 64 << 20;
 
 /// Each holder's last sight. It is only a starting point, so a shared or stale entry costs time and no more.
 static LAST: LazyLock<Cache<u64, Arc<Sight>, ByBytes>> =
@@ -28,7 +28,7 @@ pub(super) struct Sight {
 pub(super) struct SegmentSight {
     id: SegmentId,
     deleted: Arc<RoaringBitmap>,
-    bits: Vec<u64>,
+    pub(super) rows: RowMask,
     totals: Totals,
 }
 
@@ -80,7 +80,7 @@ impl SegmentSight {
         let mut sight = Self {
             id: segment.id,
             deleted: segment.deleted.clone(),
-            bits: vec![0; texts.div_ceil(64)],
+            rows: RowMask::empty(segment.layout.rows.len()),
             totals: Totals::default(),
         };
         (0..texts as u32).for_each(|place| sight.decide(segment, keys, place));
@@ -109,10 +109,8 @@ impl SegmentSight {
     fn decide(&mut self, segment: &Segment, keys: &RoaringBitmap, place: u32) {
         let Some(text) = segment.layout.texts.get(place as usize) else { return };
         let admitted = keys.contains(text.key.0) && !segment.deleted.contains(place);
-        if admitted != self.admits(place)
-            && let Some(word) = self.bits.get_mut(place as usize / 64)
-        {
-            *word ^= 1 << (place % 64);
+        if admitted != self.rows.contains(text.head) {
+            self.rows.toggle(text);
             let sign = if admitted { 1 } else { -1 };
             self.totals.documents += sign;
             self.totals.passages += sign * i64::from(text.passages);
@@ -125,8 +123,8 @@ impl SegmentSight {
         self.totals.documents == 0
     }
 
-    pub(super) fn admits(&self, place: u32) -> bool {
-        self.bits.get(place as usize / 64).is_some_and(|word| word >> (place % 64) & 1 == 1)
+    pub(super) fn admits(&self, segment: &Segment, place: u32) -> bool {
+        segment.layout.texts.get(place as usize).is_some_and(|text| self.rows.contains(text.head))
     }
 }
 
@@ -136,9 +134,7 @@ struct ByBytes;
 impl Weighter<u64, Arc<Sight>> for ByBytes {
     fn weight(&self, _: &u64, sight: &Arc<Sight>) -> u64 {
         let bytes = |segment: &Arc<SegmentSight>| {
-            size_of::<SegmentSight>()
-                + size_of_val(segment.bits.as_slice())
-                + segment.deleted.serialized_size()
+            size_of::<SegmentSight>() + segment.rows.bytes() + segment.deleted.serialized_size()
         };
         (size_of::<Sight>() + sight.keys.serialized_size() + sight.segments.iter().map(bytes).sum::<usize>())
             as u64

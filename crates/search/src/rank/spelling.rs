@@ -22,7 +22,7 @@ pub(super) fn corrections(
     let (mut corrections, mut attempts) = (Vec::new(), 0);
     'words: for (span, word, stem) in query.correctable_words() {
         for (segment, sight) in seen() {
-            if segment.holds(stem, |text| sight.admits(text))? {
+            if segment.holds(stem, &sight.rows)? {
                 continue 'words;
             }
         }
@@ -45,7 +45,7 @@ pub(super) fn corrections(
         for (stem, guess) in guesses.iter().filter(|(stem, _)| known.contains(stem.as_str())) {
             rows.clear();
             for (segment, sight) in seen() {
-                segment.find(&[(0, stem.clone())], |text| sight.admits(text), &mut rows)?;
+                segment.find(&[(0, stem.clone())], &sight.rows, &mut rows)?;
             }
             counted.extend((!rows.is_empty()).then_some((Reverse(rows.len()), guess)));
         }
@@ -62,8 +62,11 @@ pub(super) fn corrections(
 /// The first letter is seldom wrong, and `hiring` is not `firing`, so that one can only be swapped.
 fn slips(word: &str) -> impl Iterator<Item = String> {
     let replaced = move |from: usize, to: usize, new: &[char]| {
-        let (before, after) = (word.get(..from)?, word.get(to..)?);
-        Some(before.chars().chain(new.iter().copied()).chain(after.chars()).collect())
+        let mut guess = String::with_capacity(word.len() + 1);
+        guess.push_str(word.get(..from)?);
+        guess.extend(new);
+        guess.push_str(word.get(to..)?);
+        Some(guess)
     };
     let pairs = word.chars().zip(word.chars().skip(1)).enumerate();
     let swapped = pairs.filter_map(move |(at, (first, second))| replaced(at, at + 2, &[second, first]));

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use lantai_model::{Error, Result};
 use parking_lot::Mutex;
+use rusqlite::config::DbConfig;
 use rusqlite::types::{ToSqlOutput, ValueRef};
 use rusqlite::{CachedStatement, Connection, OpenFlags, Statement};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -64,6 +65,8 @@ impl Pool {
                 | OpenFlags::SQLITE_OPEN_NO_MUTEX;
             let connection = Connection::open_with_flags(&pool.file, flags)?;
             connection.set_prepared_statement_cache_capacity(PREPARED_STATEMENTS);
+            // Otherwise a statement is prepared anew for each value, in case its plan would differ.
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
             connection.busy_timeout(PATIENCE)?;
             connection.execute_batch(SETTINGS)?;
             connection.pragma_update(None, "query_only", pool.query_only)?;

@@ -77,7 +77,7 @@ impl Hit {
 
         let header =
             passage.table_header.as_deref().map(|header| excerpt(header.trim(), &[], budget / 2) + "\n");
-        let header = shown.text(&header.unwrap_or_default());
+        let header = header.map(|header| shown.text(&header)).unwrap_or_default();
         let (mut text, budget) = (shown.text(passage.text.trim()), budget.saturating_sub(json_size(&header)));
         if json_size(&text) > budget {
             text = shown.text(&excerpt(&text, &query.terms_in(&text), budget));
@@ -89,8 +89,10 @@ impl Hit {
 
     /// Gives the bytes left for the text, shedding what a model can do without if they are too few.
     fn make_room(&mut self, shown: &Shown) -> usize {
-        let room =
-            |hit: &Self| HIT_BYTES.saturating_sub(serde_json::to_vec(hit).map_or(0, |json| json.len()));
+        let room = |hit: &Self| {
+            let mut json = Vec::with_capacity(HIT_BYTES);
+            HIT_BYTES.saturating_sub(serde_json::to_writer(&mut json, hit).map_or(0, |()| json.len()))
+        };
         let bytes = room(self);
         if bytes >= MIN_TEXT_BYTES {
             return bytes;
