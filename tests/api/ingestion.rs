@@ -102,7 +102,7 @@ fn a_failed_batch_stores_nothing() {
     assert_eq!(["documents", "versions", "originals", "passages"].map(|table| app.db.count(table)), [1; 4]);
     assert_eq!(admin.get(format!("/documents/{id}")).ok().string("text").trim(), "Herons");
     batch(json!({"path": "last.md", "text": "Otters"})).ok();
-    assert_eq!(admin.found("otters").len(), 3);
+    assert_eq!((app.db.count("documents"), admin.found("otters")), (3, vec!["hr/kept.md".to_owned()]));
 }
 
 #[test]

@@ -114,7 +114,9 @@ fn who_may_do_what() {
         ("one withheld from assistants", json!(null), true, false),
         ("one in the trash", json!(null), false, true),
     ] {
-        let id = owner.add("hr", json!([{"path": title, "text": "Salaries", "readers": readers}])).remove(0);
+        let id = owner
+            .add("hr", json!([{"path": title, "text": format!("Salaries: {title}"), "readers": readers}]))
+            .remove(0);
         let document = format!("/documents/{id}");
         owner.patch(&document, json!({"withheld": withheld})).ok();
         let restore = |caller: &Client| caller.post(format!("{document}/restore"), Value::Null);

@@ -43,6 +43,8 @@ pub(crate) struct Neighbours {
     pub(crate) keys: RoaringBitmap,
     /// The similarity that it took to be among them, unless all are.
     pub(crate) bar: Option<f32>,
+    /// The scripts of those passages, each with its highest similarity.
+    pub(crate) best: Vec<(Script, f32)>,
     /// Whether some texts have no vectors yet.
     pub(crate) incomplete: bool,
 }
@@ -121,16 +123,25 @@ impl Vectors {
         let shortlist: Vec<_> = likeliest
             .filter_map(|row| {
                 let &(key, ordinal) = self.owners.get(row as usize)?;
-                Some((key, &self.passages(key).get(ordinal as usize)?.vector))
+                Some((key, self.passages(key).get(ordinal as usize)?))
             })
             .collect();
         let mut best = Best::new(NEAREST);
-        for (key, vector) in shortlist {
-            best.offer(query.similarity(vector), || key.0);
+        for (key, passage) in shortlist {
+            best.offer(query.similarity(&passage.vector), || (key.0, passage.script));
         }
         let (nearest, _) = best.finish();
         let least = nearest.iter().map(|&(similarity, _)| similarity).reduce(f32::min);
         let bar = least.filter(|_| nearest.len() < in_sight);
-        Neighbours { keys: nearest.into_iter().map(|(_, key)| key).collect(), bar, incomplete }
+        let best = self.scripts.iter().filter_map(|&script| {
+            let own = nearest.iter().filter(|(_, (_, its))| *its == script);
+            Some((script, own.map(|&(similarity, _)| similarity).reduce(f32::max)?))
+        });
+        Neighbours {
+            best: best.collect(),
+            keys: nearest.iter().map(|(_, (key, _))| *key).collect(),
+            bar,
+            incomplete,
+        }
     }
 }

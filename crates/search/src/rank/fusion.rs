@@ -4,7 +4,7 @@
 //! its own best hit, so a side with little to say adds little: keywords fall silent on a question in another
 //! language, and meaning cannot outvote a part number. `docs/benchmarks.md` says how the constants were chosen.
 
-use lantai_model::TextKey;
+use lantai_model::{TextKey, View};
 use roaring::RoaringBitmap;
 
 use super::bm25::PASSAGE_SHARE;
@@ -17,6 +17,9 @@ const MEANING_WEIGHT: f32 = 0.8;
 /// any passage in the query's own language would outrank a better one in the other. That fades out between
 /// these shares of the query that some one passage matches, so that a rare name finds its own document first.
 const STAND_IN_FADES: (f32, f32) = (0.65, 1.0);
+/// It also fades out as the passage falls this far behind the closest one in the other script, or an answer
+/// in the query's language but in other words would lose to anything foreign.
+const STAND_IN_REACH: f32 = 0.25;
 /// A text that has no vectors yet is taken to be this close for each unit of its keyword score.
 const ASSUMED_CLOSENESS: f32 = 0.8;
 /// Below this a hit is noise.
@@ -35,9 +38,16 @@ pub(super) struct Fusion<'a> {
     pub(super) neighbours: Neighbours,
     /// Turns BM25 into the common scale.
     pub(super) per_point: f32,
-    /// How much of the query a passage in each script cannot match.
-    unmatchable_in_spaced: f32,
-    unmatchable_in_unspaced: f32,
+    for_spaced: StandIn,
+    for_unspaced: StandIn,
+}
+
+#[derive(Clone, Copy)]
+struct StandIn {
+    /// How much of the query a passage in this script cannot match.
+    share: f32,
+    /// The closeness of the closest passage in the other script.
+    rival: f32,
 }
 
 /// What meaning makes of one passage.
@@ -48,19 +58,31 @@ pub(super) struct Sense {
 }
 
 impl<'a> Fusion<'a> {
-    pub(super) fn new(meaning: Meaning<'a>, tallies: &Tallies, keys: &RoaringBitmap) -> Result<Self> {
+    pub(super) fn new(
+        meaning: Meaning<'a>,
+        tallies: &Tallies,
+        view: &View,
+        only: Option<&RoaringBitmap>,
+    ) -> Result<Self> {
         let per_point = Some(tallies.worth(None)).filter(|&worth| worth > 0.0).map_or(0.0, f32::recip);
         let (from, to) = STAND_IN_FADES;
         let matched = tallies.best_passage()? / PASSAGE_SHARE * per_point;
         let doubt = ((to - matched) / (to - from)).clamp(0.0, 1.0);
-        let share = |script| doubt * tallies.worth(Some(script)) * per_point;
-        Ok(Self {
-            meaning,
-            neighbours: meaning.vectors.nearest(meaning.query, keys),
-            per_point,
-            unmatchable_in_spaced: share(Script::Unspaced),
-            unmatchable_in_unspaced: share(Script::Spaced),
-        })
+        let nearest = |keys| meaning.vectors.nearest(meaning.query, keys);
+        // From the whole view, so that filters change no score.
+        let in_view = nearest(view.keys());
+        let against = |other: Script| {
+            let rival = in_view.best.iter().find(|(script, _)| *script == other);
+            StandIn {
+                share: doubt * tallies.worth(Some(other)) * per_point,
+                rival: rival
+                    .map_or(0.0, |&(_, similarity)| meaning.vectors.calibration().closeness(similarity)),
+            }
+        };
+        let (for_spaced, for_unspaced) = (against(Script::Unspaced), against(Script::Spaced));
+        let narrowed = only.map(|only| only & &**view.keys());
+        let neighbours = narrowed.as_ref().map_or(in_view, nearest);
+        Ok(Self { meaning, neighbours, per_point, for_spaced, for_unspaced })
     }
 
     pub(super) fn is_embedded(&self, key: TextKey) -> bool {
@@ -84,11 +106,12 @@ impl<'a> Fusion<'a> {
 
     fn score(&self, similarity: f32, script: Script) -> f32 {
         let closeness = self.meaning.vectors.calibration().closeness(similarity);
-        let unmatchable = match script {
-            Script::Spaced => self.unmatchable_in_spaced,
-            Script::Unspaced => self.unmatchable_in_unspaced,
+        let StandIn { share, rival } = match script {
+            Script::Spaced => self.for_spaced,
+            Script::Unspaced => self.for_unspaced,
         };
-        (MEANING_WEIGHT + unmatchable) * closeness
+        let standing = (1.0 - (rival - closeness) / STAND_IN_REACH).clamp(0.0, 1.0);
+        (MEANING_WEIGHT + share * standing) * closeness
     }
 
     /// The two sides' shares of a score.

@@ -57,11 +57,8 @@ pub(crate) fn search(segments: &[Arc<Segment>], view: &View, request: &Request) 
     }
     let sight = Sight::of(view, segments);
     let tallies = Tallies::of(request.query, segments, &sight)?;
-    let fusion = request.meaning.map(|meaning| match request.only {
-        Some(only) => Fusion::new(meaning, &tallies, &(only & &**view.keys())),
-        None => Fusion::new(meaning, &tallies, view.keys()),
-    });
-    let fusion = fusion.transpose()?;
+    let fusion =
+        request.meaning.map(|meaning| Fusion::new(meaning, &tallies, view, request.only)).transpose()?;
     let fusion = fusion.as_ref();
     let end = request.offset.saturating_add(request.limit);
     let (best, doubtful) = Ranking::new(view, request, &tallies, fusion).best(end.saturating_add(1))?;

@@ -111,6 +111,17 @@ fn an_answer_in_the_other_script_beats_a_stray_word_in_the_same() {
 }
 
 #[test]
+fn but_not_a_closer_one_in_the_same_script_that_shares_no_word() {
+    let world = World::of(&[("zh", "", "天 气"), ("en", "", "salary"), ("more", "", "lunch")]);
+    let mut vectors = embed_all(world.entries.values());
+    for (path, like, script) in [("en", "wages", Script::Spaced), ("zh", "wages and more", Script::Unspaced)]
+    {
+        vectors.put(world.entries[path].key, [Embedding { vector: embed(like), script }].into());
+    }
+    assert_eq!(search(&world, &vectors, "wages", |request| request).hits[0].key, world.entries["en"].key);
+}
+
+#[test]
 fn an_unanswered_question_gets_few_hits_and_a_common_word_all() {
     let texts: Vec<_> =
         (0..20).map(|number| (number.to_string(), format!("sofa {}", words(number, 2, 300)))).collect();
