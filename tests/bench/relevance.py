@@ -79,7 +79,9 @@ def main() -> None:
     models = {"LANTAI_EMBEDDING_MODEL": arguments.model, "LANTAI_RERANKER_MODEL": arguments.reranker}
     settings = {name: model for name, model in models.items() if model}
     for folder in (folder.resolve() for folder in arguments.folders):
-        names = [it for it in judged.variants(folder, "queries") if (part_of(it) == "train") == arguments.train]
+        names = [
+            it for it in judged.variants(folder, "queries") if (part_of(it) == "train") == arguments.train
+        ]
         for corpus, documents in corpora(folder):
             data = arguments.keep and arguments.keep / f"{folder.name}-{corpus}"
             with serve(arguments.binary, settings, data) as server, server.client(server.admin_key) as admin:

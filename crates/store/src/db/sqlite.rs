@@ -164,9 +164,8 @@ impl Link {
             bind(&mut statement, &sql.values)?;
             let mut names = None;
             let rows = statement.raw_query().mapped(|row| {
-                let names: &Arc<[String]> = names.get_or_insert_with(|| {
-                    row.as_ref().column_names().into_iter().map(String::from).collect()
-                });
+                let names: &Arc<[String]> =
+                    names.get_or_insert_with(|| row.as_ref().column_names().map(String::from).collect());
                 let cells = (0..names.len()).map(|column| row.get_ref(column).map(owned));
                 Ok(Row { names: names.clone(), cells: cells.collect::<rusqlite::Result<_>>()? })
             });
