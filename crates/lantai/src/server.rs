@@ -47,6 +47,7 @@ impl Server {
         listen: Listen,
         create: bool,
     ) -> Result<Self> {
+        allow_many_files();
         let listener = listen.open(&settings).await?;
         let mut reachable = listener.local_addr()?;
         if reachable.ip().is_unspecified() {
@@ -80,6 +81,17 @@ impl Server {
         }
         service.stop().await;
         Ok(())
+    }
+}
+
+/// Each tenant's index holds a few open, and the usual soft limit is only 1,024.
+fn allow_many_files() {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+        let maximum = getrlimit(Resource::Nofile).maximum;
+        // Some systems refuse, and then the limit stays.
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: maximum, maximum });
     }
 }
 

@@ -59,7 +59,8 @@ impl Folder {
         let mut file = segment.open_read(SegmentComponent::Store).map_err(TantivyError::from)?;
         if file.len() > LARGEST_MAPPED {
             let path = self.0.join(segment.relative_path(SegmentComponent::Store));
-            file = FileSlice::open(&path)?.slice_to(file.len());
+            // This holds a descriptor. Without one to spare the map will do, where an error would pass for damage.
+            file = FileSlice::open(&path).map_or(file.clone(), |read| read.slice_to(file.len()));
         }
         Ok(StoreReader::open(file, 0)?)
     }

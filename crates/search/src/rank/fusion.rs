@@ -16,7 +16,7 @@ const MEANING_WEIGHT: f32 = 0.8;
 /// A passage in another script cannot match the query's words, so its closeness stands in for them. Otherwise
 /// any passage in the query's own language would outrank a better one in the other. That fades out between
 /// these shares of the query that some one passage matches, so that a rare name finds its own document first.
-const STAND_IN_FADES: (f32, f32) = (0.65, 1.0);
+const STAND_IN_FADES: [f32; 2] = [0.65, 1.0];
 /// It also fades out as the passage falls this far behind the closest one in the other script, or an answer
 /// in the query's language but in other words would lose to anything foreign.
 const STAND_IN_REACH: f32 = 0.25;
@@ -65,9 +65,8 @@ impl<'a> Fusion<'a> {
         only: Option<&RoaringBitmap>,
     ) -> Result<Self> {
         let per_point = Some(tallies.worth(None)).filter(|&worth| worth > 0.0).map_or(0.0, f32::recip);
-        let (from, to) = STAND_IN_FADES;
-        let matched = tallies.best_passage()? / PASSAGE_SHARE * per_point;
-        let doubt = ((to - matched) / (to - from)).clamp(0.0, 1.0);
+        let [from, to] = STAND_IN_FADES.map(|share| share * PASSAGE_SHARE * tallies.worth(None));
+        let doubt = if to > from { (to - tallies.best_passage(from, to)?) / (to - from) } else { 0.0 };
         let nearest = |keys| meaning.vectors.nearest(meaning.query, keys);
         // From the whole view, so that filters change no score.
         let in_view = nearest(view.keys());

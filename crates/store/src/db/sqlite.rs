@@ -18,7 +18,7 @@ use super::{PATIENCE, Sql, Value, failure};
 
 /// With `synchronous`, an acknowledged write survives the loss of power, not only a crash. With the last
 /// two, deleted text is overwritten, and none spills into temporary files.
-const SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+const SETTINGS: &str = "PRAGMA foreign_keys = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
                         PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;";
 const PREPARED_STATEMENTS: usize = 100;
 

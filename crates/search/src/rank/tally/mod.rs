@@ -19,7 +19,7 @@ use crate::index::{Segment, Text};
 use crate::meaning::Script;
 use crate::{Query, Result};
 
-/// So many documents are searched for the view's best passage.
+/// So many documents are searched first for the view's best passage.
 const LIKELIEST: usize = 10;
 
 /// A query's scores in each segment.
@@ -94,12 +94,22 @@ impl<'a> Tallies<'a> {
         words.map(|(_, scorer)| scorer.worth()).sum()
     }
 
-    /// The highest score of a passage, among the documents that may have the highest.
-    pub(super) fn best_passage(&self) -> Result<f32> {
-        let mut likeliest = Best::new(LIKELIEST);
-        self.matches().for_each(|document| likeliest.offer(document.score.passage_bound, || document));
-        let scored = self.score(likeliest.finish().0.into_iter().map(|(_, document)| document).collect())?;
-        Ok(scored.iter().filter_map(Scored::best_passage).map(|(_, score)| score).fold(0.0, f32::max))
+    /// The highest score of any passage in the view, held within a range.
+    pub(super) fn best_passage(&self, least: f32, most: f32) -> Result<f32> {
+        let mut depth = LIKELIEST;
+        loop {
+            let mut likeliest = Best::new(depth);
+            let contenders = self.matches().filter(|document| document.score.passage_bound > least);
+            contenders.for_each(|document| likeliest.offer(document.score.passage_bound, || document));
+            let (documents, bar) = likeliest.finish();
+            let scored = self.score(documents.into_iter().map(|(_, document)| document).collect())?;
+            let best =
+                scored.iter().filter_map(Scored::best_passage).map(|(_, score)| score).fold(least, f32::max);
+            if best >= most || bar.is_none_or(|bar| best >= bar) {
+                return Ok(best.min(most));
+            }
+            depth = depth.saturating_mul(8);
+        }
     }
 }
 
