@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from server import serve
 
@@ -22,6 +23,16 @@ from .report import OURS, Results, progress
 QUERIES = 200
 # Only a passage's opening is embedded, so those that open alike would share a vector.
 OPENING_CHARACTERS = 32
+
+
+@dataclass
+class Numbered(lantai.Lantai):
+    """Knows a hit by its path, since the text of a long passage comes as an excerpt."""
+
+    passages: list[Hit] = field(default_factory=list)
+
+    def hits(self, reply: Any) -> list[Hit]:
+        return [self.passages[int(Path(hit["source"]["path"]).stem)] for hit in reply["results"]]
 
 
 @dataclass
@@ -70,12 +81,12 @@ def start_lantai(stack: ExitStack, options: Options, model: Encoder, problem: Pr
     # Lantai gives one hit for a document, so each passage is a document.
     pages = [Page(hit.space, f"{number}.md", [hit.text]) for number, hit in enumerate(problem.passages)]
     with awake(server.pid):
-        engine = lantai.set_up(server)
+        keys = lantai.set_up(server).keys
         lantai.ingest(server, pages)
         lantai.check_count(server, len(pages))
     if not endpoint.calls:
         raise SystemExit("Lantai asked the endpoint for no vectors")
-    engine.options["mode"] = "meaning"
+    engine = Numbered(server.pid, server.port, keys, {"mode": "meaning"}, problem.passages)
     return [Meaning(engine, share, problem.queries, endpoint) for share in SHARES]
 
 

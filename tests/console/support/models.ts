@@ -21,7 +21,7 @@ export async function startModels() {
   const control: { failOn?: RegExp } = {};
   const site = await startSite(() => async (request, response) => {
     const body = (await json(request)) as { input?: string[]; documents?: string[] };
-    if (control.failOn?.test(JSON.stringify(body))) return response.writeHead(500).end();
+    if (control.failOn?.test(JSON.stringify(body))) return response.writeHead(503).end();
     const reply = {
       data: body.input?.map((text, index) => ({ index, embedding: embed(text) })),
       results: body.documents?.map((_, index) => ({ index, relevance_score: 0.5 })),
